@@ -1,0 +1,1 @@
+"""Attacks: pure functions of a model, images and labels."""

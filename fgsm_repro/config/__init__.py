@@ -1,0 +1,1 @@
+"""Experiments as data: their schema, and how files and overrides become one."""

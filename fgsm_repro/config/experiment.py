@@ -1,0 +1,117 @@
+"""An experiment: models, measurements on them, and the claims that these bear on."""
+
+from functools import cached_property
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import Field, model_validator
+
+from fgsm_repro.config.base import Count, FileName, NonNegative, Settings, digest
+from fgsm_repro.config.measurements import Figure, Labels, Measurement, OnModels, Plot, Quantity
+from fgsm_repro.config.recipe import Model
+from fgsm_repro.errors import suggestion
+
+Profile = Literal["paper", "quick"]
+
+
+class Reading(Labels):
+    """One number in the row that has these labels."""
+
+    read: Quantity = "error"
+
+
+class Claim(Reading):
+    fitted: bool = False  # a setting was chosen by looking at this claim's number
+
+
+class Evidence(Reading):
+    paper: float | None = None  # shown beside ours, with no verdict
+
+
+class Comparison(Settings):
+    """Each side is a number or names a piece of evidence. True if `value` > `above` + `by`."""
+
+    value: float | str
+    above: float | str
+    by: float = 0.0
+
+
+class Finding(Settings):
+    """A claim without a number, or a variant tried on one that has."""
+
+    statement: str
+    section: Annotated[str, Field(coerce_numbers_to_str=True)] | None = None
+    evidence: Annotated[dict[str, Evidence], Field(min_length=1)]
+    holds_if: list[Comparison] = Field(default_factory=list)
+
+    @model_validator(mode="after")
+    def _compares_its_evidence(self) -> Self:
+        for side in (side for test in self.holds_if for side in (test.value, test.above)):
+            if isinstance(side, str) and side not in self.evidence:
+                raise ValueError(f"no evidence '{side}'. {suggestion(side, self.evidence)}")
+        return self
+
+
+class Experiment(Settings):
+    name: FileName
+    title: str = ""
+    section: Annotated[str, Field(coerce_numbers_to_str=True)] = ""
+    profile: Profile = "paper"
+    note: str = ""  # shown with the results; the quick profile says here what it cuts
+    seeds: Count = 1
+    eps: NonNegative = 0.25
+    models: dict[str, Model] = Field(default_factory=dict)
+    measurements: Annotated[
+        dict[str, Annotated[Measurement, Field(discriminator="kind")]], Field(min_length=1)
+    ]
+    figures: dict[FileName, Annotated[Figure, Field(discriminator="kind")]] = Field(
+        default_factory=dict
+    )
+    claims: dict[str, Claim] = Field(default_factory=dict)
+    findings: dict[str, Finding] = Field(default_factory=dict)
+
+    @model_validator(mode="after")
+    def _references_hold(self) -> Self:
+        for name, part in (*self.measurements.items(), *self.figures.items()):
+            if isinstance(part, OnModels):
+                self._check_models(name, part)
+        readings: list[tuple[str, Labels]] = [*self.claims.items()]
+        for name, finding in self.findings.items():
+            readings += [(name, evidence) for evidence in finding.evidence.values()]
+        for name, figure in self.figures.items():
+            readings += [(name, rows) for rows in figure.rows] if isinstance(figure, Plot) else []
+        for name, labels in readings:
+            if labels.measurement and labels.measurement not in self.measurements:
+                hint = suggestion(labels.measurement, self.measurements)
+                raise ValueError(f"{name}: no measurement '{labels.measurement}'. {hint}")
+        return self
+
+    def _check_models(self, name: str, part: OnModels) -> None:
+        sources = [part.source] if hasattr(part, "source") else []
+        if hasattr(part, "sources"):
+            sources = part.sources or list(self.models)
+        if not (used := [*self.models_of(part), *sources]):
+            raise ValueError(f"{name} needs a model, and `models` lists none")
+        for model in used:
+            if model not in self.models:
+                raise ValueError(f"{name}: no model '{model}'. {suggestion(model, self.models)}")
+        data = [self.models[model].data for model in used]
+        if sources and any((d.name, d.classes) != (data[0].name, data[0].classes) for d in data):
+            raise ValueError(f"{name} compares models whose data or classes differ")
+        if part.kind == "whitening" and any(d.name != "cifar10" for d in data):
+            raise ValueError(f"{name}: only CIFAR-10 is whitened")
+
+    def models_of(self, part: OnModels) -> list[str]:
+        return part.models or list(self.models)
+
+    def document(self) -> dict[str, Any]:
+        """Every setting, in a form that loads again."""
+        return self.model_dump(mode="json", exclude_none=True)
+
+    @cached_property
+    def config_hash(self) -> str:
+        return digest(self.document())
+
+    @cached_property
+    def design_hash(self) -> str:
+        """The same for any number of seeds."""
+        return digest(self.document() | {"seeds": None})

@@ -1,0 +1,10 @@
+"""The data set that a recipe names."""
+
+from fgsm_repro.config.recipe import Data
+from fgsm_repro.data import cifar10, mnist
+from fgsm_repro.data.dataset import Dataset
+
+
+def load(data: Data) -> Dataset:
+    whole = mnist.load() if data.name == "mnist" else cifar10.load()
+    return whole.subset(data.images, data.classes)

@@ -1,0 +1,96 @@
+"""The device that does the work, and how to get true and fast float32 from it."""
+
+import platform
+import re
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from typing import Any
+
+import torch
+import torch.nn.functional as F
+from torch import Tensor
+from torch.overrides import TorchFunctionMode
+
+from fgsm_repro.errors import BadInput
+
+# Below this many multiplications, oneDNN's set-up costs more than it saves.
+_SMALLEST_ONEDNN_PRODUCT = 2**22
+
+
+def choose_device(name: str) -> torch.device:
+    if name == "auto":
+        name = "cuda" if torch.cuda.is_available() else "cpu"
+    if name == "cpu":
+        return torch.device("cpu")
+    if not (match := re.fullmatch(r"cuda(?::(\d+))?", name)):
+        raise BadInput(f"--device {name}: expected auto, cpu, cuda or cuda:N.")
+    index, count = int(match[1] or 0), torch.cuda.device_count()
+    if index >= count:
+        raise BadInput(f"--device {name}: PyTorch finds {count or 'no'} CUDA device(s) here.")
+    torch.cuda.set_device(index)
+    return torch.device("cuda", index)
+
+
+def describe(device: torch.device) -> str:
+    if device.type == "cuda":
+        return torch.cuda.get_device_name(device)
+    name = torch.cpu.get_capabilities().get("cpu_name") or platform.machine()
+    return f"{name}, {torch.get_num_threads()} thread(s)"
+
+
+def has_bfloat16(device: torch.device) -> bool:
+    """Whether bfloat16 products are native. Emulated ones are slower than float32."""
+    if device.type == "cuda":
+        return torch.cuda.get_device_capability(device) >= (8, 0)
+    features = torch.cpu.get_capabilities()
+    return bool(features.get("avx512_bf16") or features.get("amx_bf16"))
+
+
+class _OneDnnLinear(TorchFunctionMode):
+    def __torch_function__(
+        self,
+        function: Callable[..., Any],
+        types: Any,
+        args: tuple[Any, ...] = (),
+        kwargs: dict[str, Any] | None = None,
+    ) -> Any:
+        if function is F.linear and not kwargs:
+            x, weight, *bias = args
+            if (
+                x.dtype == weight.dtype == torch.float32
+                and x.ndim > 1
+                and x.layout == weight.layout == torch.strided
+                and weight.ndim == 2
+                and x.numel() * len(weight) >= _SMALLEST_ONEDNN_PRODUCT
+            ):
+                rows = x.reshape(-1, x.shape[-1]).to_mkldnn()
+                return F.linear(rows, weight, *bias).to_dense().view(*x.shape[:-1], -1)
+        return function(*args, **(kwargs or {}))
+
+
+def fast_linear(x: Tensor) -> AbstractContextManager[Any]:
+    """Sends the float32 linear layers of any model to oneDNN, for inputs like `x`.
+
+    PyTorch's default on x86 is MKL, which uses AVX-512 on Intel's CPUs only.
+    """
+    helps = (
+        x.is_cpu
+        and x.dtype == torch.float32
+        and torch.backends.mkldnn.is_available()
+        and torch.backends.mkl.is_available()
+    )
+    return _OneDnnLinear() if helps else nullcontext()
+
+
+@contextmanager
+def true_float32() -> Iterator[None]:
+    """GPUs otherwise round the inputs of convolutions to 10 bits."""
+    backends = (torch.backends.cuda.matmul, torch.backends.cudnn)
+    before = [backend.allow_tf32 for backend in backends]
+    try:
+        for backend in backends:
+            backend.allow_tf32 = False
+        yield
+    finally:
+        for backend, allowed in zip(backends, before, strict=True):
+            backend.allow_tf32 = allowed

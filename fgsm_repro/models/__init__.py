@@ -1,0 +1,1 @@
+"""Classifiers, as plain `nn.Module`s."""

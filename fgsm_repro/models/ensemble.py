@@ -1,0 +1,22 @@
+"""An ensemble of softmax classifiers (section 9)."""
+
+import math
+from collections.abc import Sequence
+
+import torch
+from torch import Tensor, nn
+
+from fgsm_repro.models.classifier import Classifier
+
+
+class Ensemble(Classifier):
+    def __init__(self, members: Sequence[Classifier], *, average_logits: bool) -> None:
+        super().__init__()
+        self.members = nn.ModuleList(members)
+        self.average_logits = average_logits
+
+    def forward(self, x: Tensor) -> Tensor:
+        logits = torch.stack([member(x) for member in self.members])
+        if self.average_logits:
+            return logits.mean(0)
+        return logits.log_softmax(2).logsumexp(0) - math.log(len(logits))

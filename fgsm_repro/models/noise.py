@@ -1,0 +1,45 @@
+"""The randomness of one training step."""
+
+import math
+
+import torch
+from torch import Tensor
+
+_HALF = 2**15
+
+
+class Noise:
+    """Deals out masks and samples from a row of raw 16-bit numbers.
+
+    Raw bits cost a tenth of what `bernoulli_` does on a CPU, and they leave the step a pure
+    function of its tensors, which is what a compiler needs. Given no bits, it deals zeros and
+    counts: that is how a step learns how many it needs.
+    """
+
+    def __init__(self, bits: Tensor | None) -> None:
+        self.bits = bits
+        self.used = 0
+
+    def _take(self, like: Tensor) -> Tensor:
+        """Numbers with the shape and the memory layout of `like`."""
+        start, self.used = self.used, self.used + like.numel()
+        if self.bits is None:
+            return torch.zeros_like(like, dtype=torch.int16)
+        bits = self.bits[start : self.used]
+        if like.is_contiguous() or like.ndim != 4:
+            return bits.view(like.shape)
+        return bits.view(like.permute(0, 2, 3, 1).shape).permute(0, 3, 1, 2)
+
+    def mask(self, like: Tensor, probability: float) -> Tensor:
+        """Ones with this probability, to the nearest 1 in 65,536, and zeros elsewhere."""
+        highest = max(round(probability * 2 * _HALF), 1) - _HALF - 1
+        bits = self._take(like)
+        # Integers compare and convert several times faster than bools do.
+        return torch.le(bits, highest, out=torch.empty_like(bits)).to(like.dtype)
+
+    def uniform(self, like: Tensor) -> Tensor:
+        """U(-1, 1), in float32."""
+        return self._take(like).float().add_(0.5).div_(_HALF)
+
+    def normal(self, like: Tensor) -> Tensor:
+        return self.uniform(like).erfinv_().mul_(math.sqrt(2)).to(like.dtype)

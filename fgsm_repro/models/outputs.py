@@ -1,0 +1,87 @@
+"""How a model's scores, (N, classes), become probabilities and losses, (N,)."""
+
+import math
+from abc import ABC, abstractmethod
+
+import torch
+import torch.nn.functional as F
+from torch import Tensor
+
+
+def one_hot(y: Tensor, classes: int) -> Tensor:
+    """As booleans. `F.one_hot` checks its labels, which waits for a GPU."""
+    return y[:, None] == torch.arange(classes, device=y.device)
+
+
+class Output(ABC):
+    @abstractmethod
+    def probabilities(self, scores: Tensor) -> Tensor: ...
+
+    @abstractmethod
+    def cross_entropy(self, scores: Tensor, targets: Tensor) -> Tensor:
+        """Against a wanted probability for each class."""
+
+    def loss(self, scores: Tensor, y: Tensor) -> Tensor:
+        """The training loss J. Its gradient is the textbook one."""
+        return self.cross_entropy(scores, one_hot(y, scores.shape[1]).to(scores.dtype))
+
+    @abstractmethod
+    def exact_loss(self, scores: Tensor, y: Tensor) -> Tensor:
+        """A rising function of J that cannot saturate. Its gradient is the exact one."""
+
+    def rubbish_target(self, classes: int) -> float:
+        """The wanted probability of each class on an input that belongs to none."""
+        return 0.0
+
+
+class Softmax(Output):
+    def probabilities(self, scores: Tensor) -> Tensor:
+        return scores.softmax(1)
+
+    def cross_entropy(self, scores: Tensor, targets: Tensor) -> Tensor:
+        return F.cross_entropy(scores, targets, reduction="none")
+
+    def loss(self, scores: Tensor, y: Tensor) -> Tensor:
+        return F.cross_entropy(scores, y, reduction="none")
+
+    def exact_loss(self, scores: Tensor, y: Tensor) -> Tensor:
+        """The log odds against the true class; J is its softplus."""
+        true = y[:, None]
+        return scores.scatter(1, true, -math.inf).logsumexp(1) - scores.gather(1, true)[:, 0]
+
+    def rubbish_target(self, classes: int) -> float:
+        return 1 / classes
+
+
+class Sigmoid(Output):
+    """An independent sigmoid for each class (appendix A)."""
+
+    def probabilities(self, scores: Tensor) -> Tensor:
+        return scores.sigmoid()
+
+    def cross_entropy(self, scores: Tensor, targets: Tensor) -> Tensor:
+        return (targets * F.softplus(-scores) + (1 - targets) * F.softplus(scores)).sum(1)
+
+    def exact_loss(self, scores: Tensor, y: Tensor) -> Tensor:
+        """log J. Below -20, log(softplus(a)) is a to float32's precision."""
+        against = torch.where(one_hot(y, scores.shape[1]), -scores, scores)
+        logs = F.softplus(against.clamp(min=-20)).log()
+        return torch.where(against < -20, against, logs).logsumexp(1)
+
+
+class Unnormalised(Output):
+    """The scores are log probabilities, each of its class alone (section 7)."""
+
+    def probabilities(self, scores: Tensor) -> Tensor:
+        return scores.exp()
+
+    def cross_entropy(self, scores: Tensor, targets: Tensor) -> Tensor:
+        log_not = (-scores.clamp(max=-1e-6).expm1()).log()
+        return -(targets * scores + (1 - targets) * log_not).sum(1)
+
+    def exact_loss(self, scores: Tensor, y: Tensor) -> Tensor:
+        """J itself: the true class's term is linear in its score, so it never saturates."""
+        return self.loss(scores, y)
+
+
+SOFTMAX = Softmax()

@@ -1,0 +1,1 @@
+"""From results to verdicts, tables and figures. Nothing here imports torch."""

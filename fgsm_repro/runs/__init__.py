@@ -1,0 +1,1 @@
+"""From a config to a result: planning, the model store and launching."""

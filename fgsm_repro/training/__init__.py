@@ -1,0 +1,1 @@
+"""One training loop, with its objectives, update rule and fast step."""

@@ -1,0 +1,86 @@
+"""What makes a step fast on a CPU: backpropagation through dense layers, written out.
+
+An eager step is bound by memory and by the number of calls, not by arithmetic. This needs no
+autograd, and never stores a weight's gradient: the product that makes it adds it to the velocity.
+"""
+
+from collections.abc import Mapping
+
+import torch
+import torch.nn.functional as F
+from torch import Tensor
+
+from fgsm_repro.attacks.gradients import loss_gradient
+from fgsm_repro.config.recipe import Gradient
+from fgsm_repro.models.layered import Layered, route
+from fgsm_repro.models.noise import Noise
+from fgsm_repro.training.objectives import Lesson
+
+# For each layer passed: its index, dropout mask, inputs, pieces and outputs.
+_Tape = list[tuple[int, Tensor | None, Tensor, Tensor, Tensor]]
+
+
+class DenseBackprop:
+    """For a `Layered` net with no convolutions."""
+
+    def __init__(self, model: Layered, velocity: Mapping[str, Tensor]) -> None:
+        self.model, self.depth = model, len(model.stack)
+        self.weights = [(layer.weight.detach(), layer.bias.detach()) for layer in model.stack]
+        self.velocities = [
+            (velocity[f"layers.{index}.weight"], velocity[f"layers.{index}.bias"])
+            for index in range(self.depth)
+        ]
+
+    def _forward(self, x: Tensor, noise: Noise | None, layers: range, tape: _Tape) -> Tensor:
+        for index in layers:
+            layer, mask = self.model.stack[index], self.model.dropout_mask(index, x, noise)
+            inputs = x if mask is None else x * mask
+            x = pieces = F.linear(inputs, *self.weights[index])
+            if layer.pieces > 1:
+                pieces = pieces.view(x.shape[0], layer.pieces, -1)
+                x = pieces.amax(1)
+            elif layer.relu:
+                x.relu_()
+            tape.append((index, mask, inputs, pieces, x))
+        return x
+
+    def _backward(self, gradient: Tensor, tape: _Tape, momentum: float | None = None) -> Tensor:
+        """Given a momentum, advance the velocities. Given none, reach the tape's input."""
+        for index, mask, inputs, pieces, outputs in reversed(tape):
+            if pieces.ndim == 3:
+                gradient = route(gradient, pieces, outputs).flatten(1)
+            elif self.model.stack[index].relu:
+                gradient = gradient * outputs.sign()
+            if momentum is not None:
+                weight, bias = self.velocities[index]
+                weight.addmm_(gradient.t(), inputs, beta=momentum)
+                torch.add(gradient.sum(0), bias, alpha=momentum, out=bias)
+                if index == 0:
+                    break
+            gradient = gradient.mm(self.weights[index][0])
+            if mask is not None:
+                gradient.mul_(mask)
+        return gradient
+
+    def slope(
+        self, x: Tensor, y: Tensor, layer: int, gradient: Gradient, noise: Noise | None
+    ) -> tuple[Tensor, Tensor]:
+        """As `objectives.autograd_slope`."""
+        tape: _Tape = []
+        point = self._forward(x.flatten(1), noise, range(layer), [])
+        scores = self._forward(point, noise, range(layer, self.depth), tape)
+        _, at_scores = loss_gradient(lambda same: same, self.model.output, scores, y, gradient)
+        slope = self._backward(at_scores, tape)
+        return (point, slope) if layer else (x, slope.view_as(x))
+
+    def push(self, lesson: Lesson, noise: Noise, descent: float, momentum: float) -> None:
+        """v = momentum * v + descent * gradient, for every parameter."""
+        tape: _Tape = []
+        hidden = self._forward(lesson.inputs.flatten(1), noise, range(lesson.layer), tape)
+        if lesson.shift is not None:
+            hidden = hidden + lesson.shift
+        scores = self._forward(hidden, noise, range(lesson.layer, self.depth), tape)
+        # The gradient of cross-entropy, for softmax and sigmoid outputs alike.
+        gradient = self.model.output.probabilities(scores.float()).sub_(lesson.targets)
+        gradient.mul_(lesson.weights * descent)
+        self._backward(gradient.to(scores.dtype), tape, momentum)

@@ -1,0 +1,60 @@
+"""Build the network that a recipe describes."""
+
+import math
+
+import torch
+
+from fgsm_repro.config import recipe as spec
+from fgsm_repro.models.classifier import Limits, Trainable
+from fgsm_repro.models.layered import ConvolutionLayer, Layer, Layered
+from fgsm_repro.models.linear import Linear
+from fgsm_repro.models.mpdbm import Mpdbm
+from fgsm_repro.models.outputs import SOFTMAX, Sigmoid
+from fgsm_repro.models.rbf import Rbf
+
+
+def build(recipe: spec.Recipe) -> Trainable:
+    """With all weights zero, ready to be initialised or loaded."""
+    shape, classes = spec.IMAGE_SHAPES[recipe.data.name], recipe.data.class_count
+    network = recipe.network
+    match network:
+        case spec.Linear():
+            return Linear(math.prod(shape), classes)
+        case spec.Rbf():
+            return Rbf(math.prod(shape), classes, network.initial_precision)
+        case spec.Mpdbm():
+            return Mpdbm(math.prod(shape), classes, **network.model_dump(exclude={"kind"}))
+        case spec.Layered():
+            return _layered(network, shape, classes)
+
+
+def _layered(network: spec.Layered, shape: tuple[int, ...], classes: int) -> Layered:
+    relu = network.activation == "relu"
+    layers: list[Layer] = []
+    probe = torch.zeros(1, *shape)
+    for conv in network.convolutions:
+        layers.append(
+            ConvolutionLayer(
+                (probe.shape[1], conv.kernel, conv.kernel),
+                conv.channels,
+                1 if relu else conv.pieces,
+                Limits(conv.max_norm, conv.rate_scale),
+                relu=relu,
+                pad=conv.pad,
+                pool=conv.pool,
+                stride=conv.stride,
+            )
+        )
+        probe = layers[-1](probe).detach()
+    inputs, pieces = probe.numel(), 1 if relu else network.pieces
+    for _ in range(network.layers):
+        layers.append(Layer((inputs,), network.units, pieces, Limits(network.max_norm), relu=relu))
+        inputs = network.units
+    layers.append(Layer((inputs,), classes, 1, Limits(network.output_max_norm)))
+    return Layered(
+        layers,
+        Sigmoid() if network.output == "sigmoid" else SOFTMAX,
+        keep_input=network.keep_input,
+        keep_hidden=network.keep_hidden,
+        initial_range=network.initial_range,
+    )
