@@ -2,6 +2,7 @@
 
 import os
 import uuid
+from collections.abc import Mapping
 from pathlib import Path
 
 from platformdirs import user_cache_path
@@ -20,18 +21,20 @@ def cache_folder() -> Path:
     return Path(os.environ.get("FGSM_REPRO_CACHE") or user_cache_path("fgsm-repro")).expanduser()
 
 
-def write_whole(path: Path, content: bytes | str) -> None:
-    """Write all of `content` or nothing, whenever the process dies or the disk fills."""
-    partial = path.with_name(f".{uuid.uuid4().hex}.partial")
+def write_whole(files: Mapping[Path, bytes | str]) -> None:
+    """Each file appears whole, in this order, and none does unless all fit on the disk."""
+    partials = {path: path.with_name(f".{uuid.uuid4().hex}.partial") for path in files}
     try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with partial.open("wb") as file:
-            file.write(content.encode() if isinstance(content, str) else content)
-            file.flush()
-            os.fsync(file.fileno())
-        partial.replace(path)
+        for path, content in files.items():
+            path.parent.mkdir(parents=True, exist_ok=True)
+            with partials[path].open("wb") as file:
+                file.write(content.encode() if isinstance(content, str) else content)
+                file.flush()
+                os.fsync(file.fileno())
+        for path, partial in partials.items():
+            partial.replace(path)
     except OSError as error:
         raise RunFailed(f"Cannot write {path}: {error.strerror}.") from error
     finally:
-        if partial.exists():
+        for partial in filter(os.path.exists, partials.values()):
             partial.unlink()

@@ -8,7 +8,6 @@ from typing import Any
 
 import torch
 import torch.nn.functional as F
-from torch import Tensor
 from torch.overrides import TorchFunctionMode
 
 from fgsm_repro.errors import BadInput
@@ -68,29 +67,31 @@ class _OneDnnLinear(TorchFunctionMode):
         return function(*args, **(kwargs or {}))
 
 
-def fast_linear(x: Tensor) -> AbstractContextManager[Any]:
-    """Sends the float32 linear layers of any model to oneDNN, for inputs like `x`.
+def fast_linear(device: torch.device) -> AbstractContextManager[Any]:
+    """Sends the float32 linear layers of any model to oneDNN, where that is faster.
 
     PyTorch's default on x86 is MKL, which uses AVX-512 on Intel's CPUs only.
     """
+    features = torch.cpu.get_capabilities()
     helps = (
-        x.is_cpu
-        and x.dtype == torch.float32
+        device.type == "cpu"
         and torch.backends.mkldnn.is_available()
-        and torch.backends.mkl.is_available()
+        and features.get("avx512_f")
+        and features.get("sse4a")  # only AMD has it
     )
     return _OneDnnLinear() if helps else nullcontext()
 
 
 @contextmanager
-def true_float32() -> Iterator[None]:
-    """GPUs otherwise round the inputs of convolutions to 10 bits."""
-    backends = (torch.backends.cuda.matmul, torch.backends.cudnn)
-    before = [backend.allow_tf32 for backend in backends]
+def measuring(device: torch.device) -> Iterator[None]:
+    """True float32, at its fastest. By default a GPU rounds what it convolves to 10 bits."""
+    backends = (torch.backends.cuda.matmul, torch.backends.cudnn.conv)  # type: ignore[attr-defined]
+    before = [backend.fp32_precision for backend in backends]
     try:
         for backend in backends:
-            backend.allow_tf32 = False
-        yield
+            backend.fp32_precision = "ieee"
+        with fast_linear(device), torch.autocast(device.type, enabled=False):
+            yield
     finally:
-        for backend, allowed in zip(backends, before, strict=True):
-            backend.allow_tf32 = allowed
+        for backend, precision in zip(backends, before, strict=True):
+            backend.fp32_precision = precision

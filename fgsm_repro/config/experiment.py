@@ -1,12 +1,26 @@
 """An experiment: models, measurements on them, and the claims that these bear on."""
 
+from collections.abc import Mapping
 from functools import cached_property
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, model_validator
 
 from fgsm_repro.config.base import Count, FileName, NonNegative, Settings, digest
-from fgsm_repro.config.measurements import Figure, Labels, Measurement, OnModels, Plot, Quantity
+from fgsm_repro.config.measurements import (
+    Agreement,
+    Figure,
+    Labels,
+    Measurement,
+    OnModels,
+    Picture,
+    Plot,
+    Quantity,
+    RubbishErrors,
+    Samples,
+    Text,
+    Transfer,
+)
 from fgsm_repro.config.recipe import Model
 from fgsm_repro.errors import suggestion
 
@@ -28,18 +42,29 @@ class Evidence(Reading):
 
 
 class Comparison(Settings):
-    """Each side is a number or names a piece of evidence. True if `value` > `above` + `by`."""
+    """value > times * above + by. Each side is a number, or names a piece of evidence."""
 
     value: float | str
     above: float | str
+    times: float = 1.0
     by: float = 0.0
+
+    def holds(self, means: Mapping[str, float]) -> bool:
+        value, above = (means[s] if isinstance(s, str) else s for s in (self.value, self.above))
+        return value > self.times * above + self.by
+
+    def __str__(self) -> str:
+        value, above = (s if isinstance(s, str) else f"{s:g}" for s in (self.value, self.above))
+        times = f"{self.times:g} x " * (self.times != 1)
+        by = f" {'-+'[self.by > 0]} {abs(self.by):g}" * (self.by != 0)
+        return f"{value} > {times}{above}{by}"
 
 
 class Finding(Settings):
     """A claim without a number, or a variant tried on one that has."""
 
     statement: str
-    section: Annotated[str, Field(coerce_numbers_to_str=True)] | None = None
+    section: Text | None = None
     evidence: Annotated[dict[str, Evidence], Field(min_length=1)]
     holds_if: list[Comparison] = Field(default_factory=list)
 
@@ -54,24 +79,29 @@ class Finding(Settings):
 class Experiment(Settings):
     name: FileName
     title: str = ""
-    section: Annotated[str, Field(coerce_numbers_to_str=True)] = ""
+    section: Text = ""
     profile: Profile = "paper"
     note: str = ""  # shown with the results; the quick profile says here what it cuts
     seeds: Count = 1
     eps: NonNegative = 0.25
     models: dict[str, Model] = Field(default_factory=dict)
     measurements: Annotated[
-        dict[str, Annotated[Measurement, Field(discriminator="kind")]], Field(min_length=1)
+        dict[FileName, Annotated[Measurement, Field(discriminator="kind")]], Field(min_length=1)
     ]
     figures: dict[FileName, Annotated[Figure, Field(discriminator="kind")]] = Field(
         default_factory=dict
     )
+    samples: Samples | None = None
     claims: dict[str, Claim] = Field(default_factory=dict)
     findings: dict[str, Finding] = Field(default_factory=dict)
 
     @model_validator(mode="after")
     def _references_hold(self) -> Self:
-        for name, part in (*self.measurements.items(), *self.figures.items()):
+        for name, part in (
+            *self.measurements.items(),
+            *self.figures.items(),
+            ("samples", self.samples),
+        ):
             if isinstance(part, OnModels):
                 self._check_models(name, part)
         readings: list[tuple[str, Labels]] = [*self.claims.items()]
@@ -86,9 +116,7 @@ class Experiment(Settings):
         return self
 
     def _check_models(self, name: str, part: OnModels) -> None:
-        sources = [part.source] if hasattr(part, "source") else []
-        if hasattr(part, "sources"):
-            sources = part.sources or list(self.models)
+        sources = self.sources_of(part)
         if not (used := [*self.models_of(part), *sources]):
             raise ValueError(f"{name} needs a model, and `models` lists none")
         for model in used:
@@ -97,11 +125,33 @@ class Experiment(Settings):
         data = [self.models[model].data for model in used]
         if sources and any((d.name, d.classes) != (data[0].name, data[0].classes) for d in data):
             raise ValueError(f"{name} compares models whose data or classes differ")
-        if part.kind == "whitening" and any(d.name != "cifar10" for d in data):
-            raise ValueError(f"{name}: only CIFAR-10 is whitened")
+        for model, its in zip(used, data, strict=True):
+            needed = {"whitening": "cifar10", "examples": "cifar10", "samples": "mnist"}.get(
+                part.kind
+            )
+            if needed and (its.name != needed or (needed == "cifar10" and its.classes)):
+                raise ValueError(f"{name} needs models of all of {needed}, and {model} is not one")
+            if isinstance(part, Picture) and part.label >= its.class_count:
+                raise ValueError(f"{name}: {model} has no class {part.label}")
+            groups = part.groups.values() if isinstance(part, RubbishErrors) else ()
+            for label in (label for group in groups for label in group):
+                if label not in its.class_names:
+                    raise ValueError(
+                        f"{name}: no class '{label}'. {suggestion(label, its.class_names)}"
+                    )
 
     def models_of(self, part: OnModels) -> list[str]:
         return part.models or list(self.models)
+
+    def sources_of(self, part: OnModels) -> list[str]:
+        """The models that examples are made on, where others are tested on them."""
+        if isinstance(part, Transfer):
+            return part.sources or list(self.models)
+        return [part.source] if isinstance(part, Agreement) else []
+
+    def sizes_of(self, part: OnModels) -> list[float]:
+        eps = getattr(part, "eps", None)
+        return eps if isinstance(eps, list) else [self.eps if eps is None else eps]
 
     def document(self) -> dict[str, Any]:
         """Every setting, in a form that loads again."""

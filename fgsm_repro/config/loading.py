@@ -162,9 +162,16 @@ def load_recipe(name: str, profile: Profile) -> Model:
     return _validate(Model, _in_profile(_with_base(name, origin), profile, origin), origin)
 
 
-def is_stock(experiment: Experiment) -> bool:
-    """Whether this is one of the project's experiments, unchanged but for its number of seeds."""
-    return (
-        experiment.name in experiment_names()
-        and load(experiment.name, experiment.profile).design_hash == experiment.design_hash
+@cache
+def stock(name: str, profile: Profile) -> Experiment:
+    return load(name, profile)
+
+
+def is_stock(experiment: Experiment, *, same_seeds: bool = False) -> bool:
+    """Whether this is one of the project's experiments, with no setting changed."""
+    if experiment.name not in experiment_names():
+        return False
+    ours = stock(experiment.name, experiment.profile)
+    return ours.design_hash == experiment.design_hash and (
+        ours.seeds == experiment.seeds or not same_seeds
     )

@@ -27,6 +27,8 @@ def _as_list(given: Any) -> Any:
 
 _SEVERAL = (BeforeValidator(_as_list), Field(min_length=1))
 Names = Annotated[list[str], *_SEVERAL]
+Text = Annotated[str, Field(coerce_numbers_to_str=True)]
+ClassNames = Annotated[list[Text], *_SEVERAL]
 Sizes = Annotated[list[NonNegative], *_SEVERAL]
 
 
@@ -82,7 +84,7 @@ class RubbishErrors(OnModels):
     kind: Literal["rubbish"]
     count: Count = 10_000
     shares: bool = False  # also give each class's share of the errors
-    groups: dict[str, Names] = Field(default_factory=dict)  # of classes, to give a share for
+    groups: dict[str, ClassNames] = Field(default_factory=dict)  # of classes, to give a share for
 
 
 class Fooling(OnModels):
@@ -106,7 +108,7 @@ class Photo(Settings):
     """Figure 1, on a pretrained model and a photo that ships with the package."""
 
     kind: Literal["photo"]
-    model: str
+    model: Annotated[str, Field(pattern=r"^(timm|torchvision):[\w.-]+$")]
     photo: Literal["cat", "coffee"]
     eps: Positive | None = None
 
@@ -139,7 +141,7 @@ class Labels(Settings):
     gradient: Gradient | Literal["textbook-float64"] | None = None
     eps: float | None = None
     dimension: int | None = None
-    label: Annotated[str, Field(coerce_numbers_to_str=True)] | None = None
+    label: Text | None = None
 
     def matches(self, row: dict[str, Any]) -> bool:
         wanted = ((name, getattr(self, name)) for name in Labels.model_fields)
@@ -178,8 +180,15 @@ class Plot(Settings):
 class Picture(OnModels):
     """Drawn from the models of the first seed."""
 
-    kind: Literal["weights", "filters", "trace", "fooling", "examples", "digits"]
+    kind: Literal["weights", "filters", "trace", "fooling", "examples"]
     label: Index = 0  # the class, for `trace` and `fooling`
+    eps: Sizes | None = None
+
+
+class Samples(OnModels):
+    """A few test digits with their signs and predictions, for the report's slider."""
+
+    kind: Literal["samples"] = "samples"
     eps: Sizes | None = None
 
 

@@ -13,6 +13,13 @@ Label = Annotated[int, Field(ge=0, le=9, strict=True)]
 
 TRAINING_IMAGES = {"mnist": 60_000, "cifar10": 50_000}
 IMAGE_SHAPES = {"mnist": (1, 28, 28), "cifar10": (3, 32, 32)}
+CLASS_NAMES = {
+    "mnist": tuple("0123456789"),
+    "cifar10": (
+        *("airplane", "automobile", "bird", "cat", "deer"),
+        *("dog", "frog", "horse", "ship", "truck"),
+    ),
+}
 
 
 class Data(Settings):
@@ -31,8 +38,12 @@ class Data(Settings):
         return self
 
     @property
+    def class_names(self) -> list[str]:
+        return [CLASS_NAMES[self.name][label] for label in self.classes or range(10)]
+
+    @property
     def class_count(self) -> int:
-        return len(self.classes) if self.classes else 10
+        return len(self.class_names)
 
 
 class Linear(Settings):
@@ -183,6 +194,16 @@ class Model(Recipe):
     average: Literal["probabilities", "logits"] = "probabilities"
     seed_offset: Index = 0
     seed_stride: Count | None = None  # by default, `members`
+
+    @model_validator(mode="after")
+    def _members_have_a_softmax(self) -> Self:
+        network = self.network
+        softmax = (
+            network.output == "softmax" if isinstance(network, Layered) else network.kind != "rbf"
+        )
+        if self.members > 1 and not softmax:
+            raise ValueError("the members of an ensemble need softmax outputs")
+        return self
 
     def member_seeds(self, seed: int) -> range:
         first = self.seed_offset + seed * (self.seed_stride or self.members)

@@ -13,17 +13,13 @@ import torch
 from filelock import FileLock
 
 from fgsm_repro.config.base import digest
+from fgsm_repro.config.recipe import CLASS_NAMES
 from fgsm_repro.data import whitening
 from fgsm_repro.data.checksums import CHECKSUMS
 from fgsm_repro.data.dataset import Dataset, Images
 from fgsm_repro.data.whitening import Whitening
 from fgsm_repro.errors import RunFailed
 from fgsm_repro.files import cache_folder, write_whole
-
-CLASS_NAMES = (
-    *("airplane", "automobile", "bird", "cat", "deer"),
-    *("dog", "frog", "horse", "ship", "truck"),
-)
 
 
 def _torchvision() -> Any:
@@ -95,7 +91,7 @@ def fitted_whitening() -> Whitening:
             return Whitening(**safetensors.torch.load(path.read_bytes()))
         except (FileNotFoundError, safetensors.SafetensorError):
             fitted = Whitening.fit(train.x)
-            write_whole(path, safetensors.torch.save(vars(fitted)))
+            write_whole({path: safetensors.torch.save(vars(fitted))})
             return fitted
 
 
@@ -103,4 +99,4 @@ def fitted_whitening() -> Whitening:
 def load() -> Dataset:
     splits = (pixels(train=True), pixels(train=False))
     train, test = (Images(fitted_whitening().apply(split.x), split.y) for split in splits)
-    return Dataset(train, test, CLASS_NAMES)
+    return Dataset(train, test, CLASS_NAMES["cifar10"])

@@ -8,11 +8,10 @@ from pathlib import Path
 import torch
 from torch import Tensor
 
+from fgsm_repro.config.recipe import CLASS_NAMES
 from fgsm_repro.data import checksums
 from fgsm_repro.data.dataset import Dataset, Images
 from fgsm_repro.errors import RunFailed
-
-CLASS_NAMES = tuple("0123456789")
 
 
 def _read(name: str, header: int) -> Tensor:
@@ -31,4 +30,4 @@ def split(*, train: bool) -> Images:
 
 @cache
 def load() -> Dataset:
-    return Dataset(split(train=True), split(train=False), CLASS_NAMES)
+    return Dataset(split(train=True), split(train=False), CLASS_NAMES["mnist"])

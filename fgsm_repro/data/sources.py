@@ -8,3 +8,9 @@ from fgsm_repro.data.dataset import Dataset
 def load(data: Data) -> Dataset:
     whole = mnist.load() if data.name == "mnist" else cifar10.load()
     return whole.subset(data.images, data.classes)
+
+
+def fetch(data: Data) -> None:
+    """Do now, once, what is slow or may fail: a download, and fitting the whitening."""
+    if data.name == "cifar10":
+        cifar10.fitted_whitening()

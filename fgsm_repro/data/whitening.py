@@ -61,5 +61,5 @@ class Whitening:
 
 def _times(left: Tensor, right: Tensor) -> Tensor:
     """left @ right.T"""
-    with fast_linear(left):
+    with fast_linear(left.device):
         return torch.nn.functional.linear(left, right.contiguous())

@@ -39,6 +39,10 @@ class Store:
     def has(self, job: Job) -> bool:
         return self.log(job) is not None
 
+    def steps_done(self, job: Job) -> int:
+        log = self.log(job) or self.log(job, checkpoint=True)
+        return log.epochs_run * job.steps_an_epoch if log else 0
+
     def load(self, job: Job, *, checkpoint: bool = False) -> Snapshot | None:
         if (log := self.log(job, checkpoint=checkpoint)) is None:
             return None
@@ -54,6 +58,6 @@ class Store:
         }
         tensors = {name: value.cpu().contiguous() for name, value in snapshot.tensors.items()}
         content = safetensors.torch.save(tensors, metadata)
-        write_whole(self._path(job, checkpoint=checkpoint), content)
+        write_whole({self._path(job, checkpoint=checkpoint): content})
         if not checkpoint:
             self._path(job, checkpoint=True).unlink(missing_ok=True)

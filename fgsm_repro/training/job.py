@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Self
 
 from fgsm_repro.config.base import digest
-from fgsm_repro.config.recipe import EarlyStopping, Recipe
+from fgsm_repro.config.recipe import TRAINING_IMAGES, EarlyStopping, Recipe
 from fgsm_repro.data.checksums import CHECKSUMS
 from fgsm_repro.training.version import TRAINER_VERSION
 
@@ -69,6 +69,19 @@ class Job:
             return min(self.stopping.continue_epochs, self.stopping.patience)
         waits = 3.5 if self.stage == "search" else 2.5
         return min(cap, math.ceil(waits * self.stopping.patience))
+
+    @property
+    def steps_an_epoch(self) -> int:
+        """For estimates: it takes the classes to be of one size."""
+        data = self.recipe.data
+        first, last = data.images or (0, TRAINING_IMAGES[data.name])
+        images = (last - first) * data.class_count // 10
+        held_out = self.stopping.validation if self.stopping and self.stage == "search" else 0
+        return max((images - held_out) // self.recipe.training.batch, 1)
+
+    @property
+    def expected_steps(self) -> int:
+        return self.expected_epochs * self.steps_an_epoch
 
     def __str__(self) -> str:
         stage = "" if self.stage == "fixed" else f", {self.stage}"

@@ -47,6 +47,10 @@ class Snapshot:
     log: Log
 
 
+def on_device(images: Images, job: Job, device: torch.device) -> Images:
+    return images.to(device, torch.bfloat16 if job.bfloat16 else torch.float32)
+
+
 class Training:
     """One job in progress. `search` is the outcome of `job.search`, where there is one."""
 
@@ -66,7 +70,7 @@ class Training:
         with torch.no_grad():
             generator = torch.Generator().manual_seed(self._seed(0))
             model.initialise(generator, images.x[:used], images.y[:used])
-        images = images.to(device, torch.bfloat16 if job.bfloat16 else torch.float32)
+        images = on_device(images, job, device)
         self.validation = images[split:]
         self.stepper = Stepper(job.recipe, model, images[:used])
         self.best: dict[str, Tensor] = {}
@@ -142,7 +146,9 @@ class Training:
 
     def checkpoint(self) -> Snapshot:
         parts = self._state().items()
-        tensors = {f"{part}/{name}": value for part, state in parts for name, value in state.items()}
+        tensors = {
+            f"{part}/{name}": value for part, state in parts for name, value in state.items()
+        }
         return Snapshot(tensors, self.log)
 
     def resume(self, checkpoint: Snapshot) -> None:

@@ -1,0 +1,55 @@
+title: Adversarial training of the 1,600-unit net
+section: 6
+seeds: 5
+models:
+  maxout: maxout-batch
+  wide: maxout-wide
+  wide-adversarial: maxout-wide-adversarial
+measurements:
+  errors:
+    kind: error
+    models: [wide, wide-adversarial]
+    attacks: [none, fgsm, fgsm-predicted, fgsm-clipped]
+  pgd:
+    kind: error
+    models: wide-adversarial
+    attacks: pgd
+    limit: 2000
+  transfer:
+    kind: transfer
+  locality:
+    kind: locality
+    models: [wide, wide-adversarial]
+figures:
+  filters: {kind: filters, models: [wide, wide-adversarial]}
+claims:
+  wide.clean_error: {model: wide, attack: none}
+  wide_adv.clean_error: {model: wide-adversarial, attack: none}
+  wide_adv.fgsm_error: {model: wide-adversarial, attack: fgsm, gradient: textbook}
+  wide_adv.fgsm_confidence:
+    {model: wide-adversarial, attack: fgsm, gradient: textbook, read: confidence_on_mistakes}
+  # The plain net's width is not stated. The paper compares with the 240-unit net's 89.4%.
+  transfer.plain_to_adv: {source: maxout, model: wide-adversarial, gradient: textbook}
+  transfer.adv_to_plain: {source: wide-adversarial, model: maxout, gradient: textbook}
+findings:
+  transfer-with-the-wide-plain-net:
+    section: 6
+    statement: The transfer claims, with the 1,600-unit net as the plain one.
+    evidence:
+      plain to adversarial: {source: wide, model: wide-adversarial, gradient: textbook, paper: 19.6}
+      adversarial to plain: {source: wide-adversarial, model: wide, gradient: textbook, paper: 40.9}
+  local-wide-filters:
+    section: 6
+    statement: The wide net's filters are more local after adversarial training.
+    evidence:
+      plain: {model: wide, measurement: locality, read: locality}
+      adversarial: {model: wide-adversarial, measurement: locality, read: locality}
+    holds_if:
+      - {value: adversarial, above: plain}
+quick:
+  note: >-
+    Quick profile: the wide nets have 320 units and train for 3 or 4 epochs, and the 240-unit net
+    has 96 and trains for 8.
+  measurements:
+    transfer: {limit: 2000}
+    pgd: {limit: 500}

@@ -1,0 +1,43 @@
+title: Adversarial training of the 240-unit net; Figure 3
+section: 6
+models:
+  maxout: maxout
+  adversarial: maxout-adversarial
+measurements:
+  errors:
+    kind: error
+    attacks: [none, fgsm, fgsm-predicted, fgsm-clipped, pgd]
+  transfer:
+    kind: transfer
+  locality:
+    kind: locality
+figures:
+  figure-3: {kind: filters}
+claims:
+  adv.clean_error: {model: adversarial, attack: none}
+findings:
+  beside-the-wide-net:
+    section: 6
+    statement: The paper's 17.9% is for its 1,600-unit net, so this net gets no verdict on it.
+    evidence:
+      textbook FGSM: {model: adversarial, attack: fgsm, gradient: textbook, paper: 17.9}
+      exact FGSM: {model: adversarial, attack: fgsm, gradient: exact}
+  pgd:
+    statement: FGSM training hides its gradients, and PGD still breaks the net.
+    evidence:
+      FGSM: {model: adversarial, attack: fgsm, gradient: exact}
+      predicted-label FGSM: {model: adversarial, attack: fgsm-predicted, gradient: exact}
+      clipped FGSM: {model: adversarial, attack: fgsm-clipped, gradient: exact}
+      PGD: {model: adversarial, attack: pgd}
+    holds_if:
+      - {value: PGD, above: FGSM, by: 50}
+  local-filters:
+    section: 6
+    statement: Adversarially trained filters are more local.
+    evidence:
+      plain: {model: maxout, measurement: locality, read: locality}
+      adversarial: {model: adversarial, measurement: locality, read: locality}
+    holds_if:
+      - {value: adversarial, above: plain}
+quick:
+  note: "Quick profile: 20 epochs on all 60,000 images, with no early stopping."

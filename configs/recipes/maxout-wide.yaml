@@ -1,0 +1,9 @@
+# Section 6.
+base: maxout
+network:
+  units: 1600
+quick:
+  network:
+    units: 320
+  training:
+    epochs: 3

@@ -1,0 +1,79 @@
+"""Where a run's result goes. A result made with another config is never replaced unasked."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from fgsm_repro import __version__
+from fgsm_repro.errors import BadInput
+from fgsm_repro.files import write_whole
+from fgsm_repro.report import results
+from fgsm_repro.report.results import Result
+from fgsm_repro.report.tables import table_files
+from fgsm_repro.training.version import TRAINER_VERSION
+
+RUNS = Path("runs")
+
+
+@dataclass(frozen=True)
+class Destination:
+    folder: Path
+    config_hash: str
+    force: bool = False
+
+    def _stored(self) -> Result | None:
+        try:
+            return results.read(self.folder / results.FILE)
+        except BadInput:
+            return None
+
+    @property
+    def taken(self) -> bool:
+        """By the result of another config, or by files that are not ours."""
+        if stored := self._stored():
+            return stored.provenance.get("config_hash") != self.config_hash
+        return (self.folder / results.FILE).exists()
+
+    def check(self) -> None:
+        nearest = next(path for path in (self.folder, *self.folder.parents) if path.exists())
+        if not nearest.is_dir():
+            raise BadInput(f"--out: {nearest} is a file, not a folder.")
+        if self.taken and not self.force:
+            raise BadInput(
+                f"{self.folder} holds a result made with another config. "
+                "Give another --out, or --force to replace it."
+            )
+
+    def finished(self, device: str) -> Result | None:
+        """The result that this run would make again, if it is there whole."""
+        stored = self._stored()
+        if stored is None or self.force or self.taken:
+            return None
+        made = stored.provenance
+        current = (
+            made.get("trainer_version") == TRAINER_VERSION
+            and made.get("versions", {}).get("fgsm-repro") == __version__
+            and device in ("auto", made.get("device"))
+        )
+        files = ("table.csv", "table.md", "config.yaml", *stored.figures)
+        return stored if current and all((self.folder / f).is_file() for f in files) else None
+
+    def write(self, result: Result, files: dict[str, bytes | str]) -> None:
+        """The document goes last, so a folder that has it is complete."""
+        files = files | table_files(result) | {results.FILE: result.as_json()}
+        with results.lock(self.folder):
+            self.check()  # another run may have come first
+            earlier = self._stored()
+            write_whole({self.folder / name: content for name, content in files.items()})
+            for figure in set(earlier.figures if earlier else ()) - set(result.figures):
+                (self.folder / figure).unlink(missing_ok=True)
+
+
+def choose(
+    name: str, group: str, config_hash: str, out: Path | None, *, changed: bool, force: bool
+) -> Destination:
+    """`runs/<group>/<name>`; for changed settings, a folder of their own beside `<group>`."""
+    place = Destination((out or RUNS / group) / name, config_hash, force)
+    if out is None and (changed or (place.taken and not force)):
+        place = Destination(RUNS / f"{group}-{config_hash[:8]}" / name, config_hash, force)
+    place.check()
+    return place

@@ -1,0 +1,46 @@
+"""How long training will take here, from timing a few steps on noise."""
+
+import time
+from collections.abc import Iterable
+
+import torch
+
+from fgsm_repro.config.recipe import IMAGE_SHAPES
+from fgsm_repro.data.dataset import Images
+from fgsm_repro.runs.store import Store
+from fgsm_repro.training.job import Job
+from fgsm_repro.training.loop import on_device
+from fgsm_repro.training.networks import build
+from fgsm_repro.training.step import Stepper
+
+_STEPS, _SECONDS = 20, 0.5
+
+
+def step_seconds(job: Job, device: torch.device) -> float:
+    recipe, generator = job.recipe, torch.Generator().manual_seed(0)
+    count = max(recipe.training.batch, 10)
+    x = torch.rand(count, *IMAGE_SHAPES[recipe.data.name], generator=generator)
+    images = Images(x, torch.arange(count) % recipe.data.class_count)
+    model = build(recipe)
+    with torch.no_grad():
+        model.initialise(generator, images.x, images.y)
+    stepper, times = Stepper(recipe, model, on_device(images, job, device)), []
+    while len(times) < 2 or (len(times) < _STEPS and sum(times[1:]) < _SECONDS):
+        stepper.start_epoch(len(times), torch.full((stepper.steps,), 1e-6), 0.5)
+        started = time.perf_counter()
+        stepper.step(1)
+        stepper.end_epoch()
+        times.append(time.perf_counter() - started)
+    return sorted(times[1:])[(len(times) - 1) // 2]
+
+
+def training_seconds(jobs: Iterable[Job], store: Store, device: torch.device) -> float:
+    """One job after another."""
+    timed: dict[str, float] = {}
+    total = 0.0
+    for job in jobs:
+        work = job.recipe.model_dump_json(exclude={"training": {"early_stopping"}})
+        if work not in timed:
+            timed[work] = step_seconds(job, device)
+        total += timed[work] * max(job.expected_steps - store.steps_done(job), 0)
+    return total

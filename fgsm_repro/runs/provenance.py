@@ -1,0 +1,41 @@
+"""Where a result came from."""
+
+import json
+import platform
+import subprocess
+from datetime import UTC, datetime
+from importlib import metadata
+from typing import Any
+
+from fgsm_repro import __version__
+from fgsm_repro.files import ROOT
+
+
+def _git(*arguments: str) -> str:
+    done = subprocess.run(["git", "-C", ROOT, *arguments], capture_output=True, check=True)
+    return done.stdout.decode().strip()
+
+
+def _source() -> dict[str, Any]:
+    """Of the product, never of the folder that it is run in. New results do not make it dirty."""
+    if (ROOT / ".git").exists():
+        try:
+            changes = _git("status", "--porcelain", "--", ".", ":!results")
+            return {"commit": _git("rev-parse", "HEAD"), "dirty": bool(changes)}
+        except (OSError, subprocess.CalledProcessError):
+            return {"commit": None, "dirty": None}
+    origin = json.loads(metadata.distribution("fgsm-repro").read_text("direct_url.json") or "{}")
+    commit = origin.get("vcs_info", {}).get("commit_id")
+    return {"commit": commit, "dirty": False if commit else None}
+
+
+def describe(device: str, hardware: str, config_hash: str, seconds: float) -> dict[str, Any]:
+    return _source() | {
+        "date": datetime.now(UTC).date().isoformat(),
+        "versions": {"fgsm-repro": __version__, "python": platform.python_version()}
+        | {name: metadata.version(name) for name in ("torch", "numpy")},
+        "device": device,
+        "hardware": hardware,
+        "config_hash": config_hash,
+        "seconds": round(seconds, 1),
+    }

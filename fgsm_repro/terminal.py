@@ -1,0 +1,121 @@
+"""All that the product prints. Text is never read as markup, and pipes get no control codes."""
+
+import sys
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING, Self
+
+import rich.box
+import rich.progress
+import rich.table
+from rich.console import Console
+from rich.text import Text
+
+from fgsm_repro.report.text import printable
+
+if TYPE_CHECKING:
+    from fgsm_repro.report.results import Result
+    from fgsm_repro.report.tables import Table
+    from fgsm_repro.training.job import Job
+
+_MOST_ROWS = 30
+_STYLES = {"reproduced": "green", "differs": "red", "not run": "dim"}
+
+
+def console(*, aside: bool = False) -> Console:
+    """Standard output; or standard error, for what is said `aside` from the results."""
+    stream = sys.stderr if aside else sys.stdout
+    live = stream.isatty()
+    return Console(
+        file=stream, force_terminal=live, width=None if live else 200, markup=False, emoji=False
+    )
+
+
+def say(message: str, *, aside: bool = False, style: str = "") -> None:
+    console(aside=aside).print(Text(printable(message), style), soft_wrap=True)
+
+
+def show_table(table: "Table", *, aside: bool = False) -> None:
+    drawn = rich.table.Table(box=rich.box.SIMPLE_HEAD, show_edge=False, collapse_padding=True)
+    for index, heading in enumerate(table.headings):
+        numeric = all(line[index][:1] in "0123456789->" for line in table.cells)
+        drawn.add_column(Text(heading), justify="right" if numeric else "left", overflow="fold")
+    for line in table.cells:
+        drawn.add_row(*(Text(printable(c), _STYLES.get(c.split(",")[0], "")) for c in line))
+    say(table.title, aside=aside, style="bold")
+    console(aside=aside).print(drawn)
+    say(table.caption and f"{table.caption}\n", aside=aside)
+
+
+def show_result(result: "Result", *, aside: bool = False) -> None:
+    from fgsm_repro.report import tables
+
+    for table in tables.measurement_tables(result):
+        if len(table.cells) <= _MOST_ROWS or result.profile is None:
+            show_table(table, aside=aside)
+        else:
+            say(f"{table.title} has {len(table.cells)} rows: see table.md.\n", aside=aside)
+    for table in tables.claim_tables(result):
+        show_table(table, aside=aside)
+    if result.note:
+        say(result.note, aside=aside)
+
+
+def progress_bar() -> rich.progress.Progress:
+    """With the time left. It shows in a terminal only, and goes when it ends."""
+    output = console(aside=True)
+    return rich.progress.Progress(
+        rich.progress.TextColumn("{task.description}", markup=False),
+        rich.progress.BarColumn(),
+        rich.progress.TaskProgressColumn(),
+        rich.progress.TimeRemainingColumn(),
+        rich.progress.TextColumn("left"),
+        console=output,
+        disable=not output.is_terminal,
+        transient=True,
+        refresh_per_second=2,
+        redirect_stdout=False,
+    )
+
+
+class Progress:
+    """A bar over the steps of some jobs. A pipe gets a line as each job begins."""
+
+    def __init__(self, jobs: Sequence["Job"], steps_done: Callable[["Job"], int]) -> None:
+        self._bar = progress_bar()
+        self._expected = {job.key: job.expected_steps for job in jobs}
+        self._done = {job.key: steps_done(job) for job in jobs}
+        self._task = self._bar.add_task(
+            "Training", total=sum(self._expected.values()), completed=sum(self._done.values())
+        )
+
+    def __enter__(self) -> Self:
+        self._bar.start()
+        return self
+
+    def __exit__(self, *failure: object) -> None:
+        if not self._bar.disable:
+            self._bar.stop()
+
+    def begin(self, jobs: Sequence["Job"]) -> None:
+        verb = "Resuming" if any(self._done[job.key] for job in jobs) else "Training"
+        text = f"{verb} {jobs[0]}" + f" and {len(jobs) - 1} more" * (len(jobs) > 1)
+        self._bar.update(self._task, description=printable(text))
+        if self._bar.disable:
+            say(text, aside=True)
+
+    def advance(self, job: "Job") -> None:
+        self._done[job.key] += 1
+        if self._done[job.key] % 10 == 0:
+            self.reach(job, self._done[job.key])
+
+    def reach(self, job: "Job", steps: int) -> None:
+        """Early stopping may take longer than expected: then the total grows."""
+        self._done[job.key] = steps
+        self._expected[job.key] = max(self._expected[job.key], steps)
+        total, done = sum(self._expected.values()), sum(self._done.values())
+        self._bar.update(self._task, total=total, completed=done)
+
+    def finish(self, jobs: Sequence["Job"]) -> None:
+        for job in jobs:
+            self._expected[job.key] = 0
+            self.reach(job, self._done[job.key])
