@@ -11,6 +11,7 @@ import typer
 
 from fgsm_repro import __version__
 from fgsm_repro.errors import BadInput, RunFailed
+from fgsm_repro.files import experiment_names
 from fgsm_repro.terminal import say
 
 app = typer.Typer(
@@ -143,7 +144,7 @@ def run(
     _use_data(data_dir)
     experiments = [
         loading.load(name, _profile(profile), assignments or (), seeds)
-        for name in names or loading.experiment_names()
+        for name in names or experiment_names()
     ]
     deadline = None if time_limit is None else time.time() + time_limit
     placement = Placement(device, jobs, slurm, slurm_option or [], deadline)
@@ -204,7 +205,6 @@ def attack(
     attacks: Annotated[str, typer.Option("--attack", help="fgsm, pgd or fgsm,pgd.")] = "fgsm",
     profile: Profile = None,
     out: Out = None,
-    force: Force = False,
     as_json: AsJson = False,
     data_dir: DataDir = None,
 ) -> None:
@@ -216,7 +216,7 @@ def attack(
     settings = options.attack_settings(eps, attacks, gradient.value, bounds, no_clip=no_clip)
     from fgsm_repro.commands.attack import run_attack
 
-    run_attack(source, data, settings, batch_size, limit, device, out, force=force, as_json=as_json)
+    run_attack(source, data, settings, batch_size, limit, device, out, as_json=as_json)
 
 
 @app.command()

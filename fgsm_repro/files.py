@@ -16,6 +16,12 @@ CONFIGS = ROOT / "configs"
 RESULTS = ROOT / "results"
 
 
+def experiment_names() -> list[str]:
+    """MNIST first: it needs no download."""
+    names = [path.stem for path in CONFIGS.glob("*.yaml")]
+    return sorted(names, key=lambda name: (not name.startswith("mnist"), name))
+
+
 def cache_folder() -> Path:
     """Holds trained models, downloads and the CIFAR-10 whitening."""
     return Path(os.environ.get("FGSM_REPRO_CACHE") or user_cache_path("fgsm-repro")).expanduser()

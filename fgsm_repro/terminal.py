@@ -10,11 +10,10 @@ import rich.table
 from rich.console import Console
 from rich.text import Text
 
-from fgsm_repro.report.text import printable
+from fgsm_repro.report.text import Table, printable
 
 if TYPE_CHECKING:
     from fgsm_repro.report.results import Result
-    from fgsm_repro.report.tables import Table
     from fgsm_repro.training.job import Job
 
 _MOST_ROWS = 30
@@ -34,7 +33,7 @@ def say(message: str, *, aside: bool = False, style: str = "") -> None:
     console(aside=aside).print(Text(printable(message), style), soft_wrap=True)
 
 
-def show_table(table: "Table", *, aside: bool = False) -> None:
+def show_table(table: Table, *, aside: bool = False) -> None:
     drawn = rich.table.Table(box=rich.box.SIMPLE_HEAD, show_edge=False, collapse_padding=True)
     for index, heading in enumerate(table.headings):
         numeric = all(line[index][:1] in "0123456789->" for line in table.cells)
@@ -58,6 +57,8 @@ def show_result(result: "Result", *, aside: bool = False) -> None:
         show_table(table, aside=aside)
     if result.note:
         say(result.note, aside=aside)
+    for note in result.notes:
+        say(note, aside=aside, style="yellow")
 
 
 def progress_bar() -> rich.progress.Progress:

@@ -2,10 +2,9 @@
 
 from fgsm_repro import terminal
 from fgsm_repro.config import yaml_text
-from fgsm_repro.config.loading import experiment_names
-from fgsm_repro.files import CONFIGS
+from fgsm_repro.files import CONFIGS, experiment_names
 from fgsm_repro.report.costs import cost, costs_hardware
-from fgsm_repro.report.tables import Table
+from fgsm_repro.report.text import Table
 
 
 def list_experiments() -> None:

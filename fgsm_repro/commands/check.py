@@ -2,9 +2,8 @@
 
 from pathlib import Path
 
-from fgsm_repro.config.loading import experiment_names
 from fgsm_repro.errors import BadInput, RunFailed
-from fgsm_repro.files import RESULTS
+from fgsm_repro.files import RESULTS, experiment_names
 from fgsm_repro.report import results
 from fgsm_repro.report.check import drifts
 from fgsm_repro.runs.destination import RUNS

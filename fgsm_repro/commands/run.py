@@ -9,8 +9,9 @@ from typing import TYPE_CHECKING
 
 from fgsm_repro import terminal
 from fgsm_repro.config.experiment import Experiment
-from fgsm_repro.config.loading import experiment_names, is_stock
+from fgsm_repro.config.loading import is_stock
 from fgsm_repro.errors import BadInput, RunFailed
+from fgsm_repro.files import experiment_names
 from fgsm_repro.report.results import Result
 from fgsm_repro.report.text import duration
 from fgsm_repro.runs import destination

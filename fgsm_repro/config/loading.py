@@ -12,16 +12,10 @@ from fgsm_repro.config.base import Settings
 from fgsm_repro.config.experiment import Experiment, Profile
 from fgsm_repro.config.recipe import Model
 from fgsm_repro.errors import BadInput, suggestion
-from fgsm_repro.files import CONFIGS
+from fgsm_repro.files import CONFIGS, experiment_names
 
 Document = dict[str, Any]
 S = TypeVar("S", bound=Settings)
-
-
-def experiment_names() -> list[str]:
-    """MNIST first: it needs no download."""
-    names = [path.stem for path in CONFIGS.glob("*.yaml")]
-    return sorted(names, key=lambda name: (not name.startswith("mnist"), name))
 
 
 def recipe_names() -> list[str]:

@@ -43,7 +43,7 @@ class OnImages(OnModels):
 
 class Errors(OnImages):
     kind: Literal["error"]
-    attacks: Annotated[list[Attack], *_SEVERAL] = ["none", "fgsm"]
+    attacks: Annotated[list[Attack], *_SEVERAL] = Field(default=["none", "fgsm"])
     eps: Sizes | None = None  # for a rotation, degrees
     split: Literal["test", "train"] = "test"
     steps: Count = 40  # of PGD

@@ -34,12 +34,14 @@ def _fail(problem: str, node: yaml.Node) -> ConstructorError:
     return ConstructorError(problem=problem, problem_mark=node.start_mark)
 
 
+def number(text: str) -> float:
+    numerator, slash, denominator = text.partition("/")
+    return float(numerator) / float(denominator if slash else 1)
+
+
 def _number(loader: _Loader, node: yaml.Node) -> float:
     try:
-        if node.tag.endswith("int"):
-            return int(node.value)
-        numerator, _, denominator = node.value.partition("/")
-        return float(numerator) / float(denominator or 1)
+        return int(node.value) if node.tag.endswith("int") else number(node.value)
     except (ValueError, TypeError, AttributeError, ZeroDivisionError):
         raise _fail(f"{node.value} is not a number", node) from None
 
@@ -56,7 +58,7 @@ for _dialect in (_Loader, _Dumper):
         )
 _Loader.add_constructor("tag:yaml.org,2002:int", _number)
 _Loader.add_constructor("tag:yaml.org,2002:float", _number)
-_Loader.add_constructor(None, _refuse_tag)  # type: ignore[arg-type]
+_Loader.add_constructor(None, _refuse_tag)
 
 
 def _inspect(node: yaml.Node, sizes: dict[int, int]) -> int:

@@ -23,7 +23,7 @@ def _contrast(pixels: Tensor) -> tuple[Tensor, Tensor, Tensor]:
 
 def normalise_contrast(pixels: Tensor) -> Tensor:
     centred, _, factors = _contrast(pixels)
-    return centred.div_(factors)
+    return centred / factors
 
 
 @dataclass(frozen=True)
@@ -46,10 +46,14 @@ class Whitening:
         scales, axes = (variances + RIDGE).sqrt().float(), axes.float()
         return cls(mean.float(), _times(axes / scales, axes), _times(axes * scales, axes))
 
+    def __call__(self, pixels: Tensor) -> Tensor:
+        return _times(normalise_contrast(pixels) - self.mean, self.matrix).view(pixels.shape)
+
     def apply(self, pixels: Tensor) -> Tensor:
+        """To a whole data set, in little more memory than the outcome takes."""
         white = torch.empty(pixels.shape, memory_format=torch.channels_last)
         for chunk, out in zip(pixels.split(_CHUNK), white.split(_CHUNK), strict=True):
-            out.copy_(_times(normalise_contrast(chunk) - self.mean, self.matrix).view(out.shape))
+            out.copy_(self(chunk))
         return white
 
     def undo(self, white: Tensor, originals: Tensor) -> Tensor:

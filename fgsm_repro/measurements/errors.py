@@ -108,7 +108,7 @@ def agreement(
 
 
 def contiguity(model: Classifier, batches: Batches, sizes: Sequence[float]) -> list[Row]:
-    """Of the images that err before the largest eps, the share that err from then on (section 8)."""
+    """Of the images that err before the largest eps, the share that stay wrong (section 8)."""
     counts = {gradient: [0, 0] for gradient in GRADIENTS}
     for x, y in batches:
         batch = AttackedBatch(model, x, y)

@@ -83,9 +83,10 @@ class ConvolutionLayer(Layer):
 
     def forward(self, x: Tensor) -> Tensor:
         z = F.conv2d(x, self.weight, self.bias, padding=self.pad)
+        # Two maxima commute, and pooling first leaves a quarter as much for the other.
+        z = F.max_pool2d(z, self.pool, self.stride, ceil_mode=True)
         # Channels are last in memory, so neither permutation copies.
-        z = self.activate(z.permute(0, 2, 3, 1)).permute(0, 3, 1, 2)
-        return F.max_pool2d(z, self.pool, self.stride, ceil_mode=True)
+        return self.activate(z.permute(0, 2, 3, 1)).permute(0, 3, 1, 2)
 
 
 class Layered(Trainable):

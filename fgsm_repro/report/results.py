@@ -64,6 +64,8 @@ class Result(_Part):
     findings: list[FindingResult] = Field(default_factory=list)
     figures: list[Annotated[str, Field(pattern=r"^\w[\w.-]*\.png$")]] = Field(default_factory=list)
     samples: list[dict[str, Any]] = Field(default_factory=list)
+    notes: list[str] = Field(default_factory=list)
+    diagnostics: list[Row] = Field(default_factory=list)  # `attack`'s, on a small sample
     provenance: dict[str, Any]
 
     @field_validator("rows")
@@ -80,7 +82,7 @@ class Result(_Part):
     def label(self) -> str:
         """Stands wherever the result's numbers do."""
         if self.profile is None:
-            return self.experiment
+            return self.title
         seeds = f"{len(self.seeds)} seed{'s' * (len(self.seeds) != 1)}"
         changed = "" if self.stock else ", own settings"
         return f"{self.experiment} ({self.profile} profile{changed}, {seeds})"

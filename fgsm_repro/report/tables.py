@@ -3,22 +3,13 @@
 import csv
 import io
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import Any
 
 from fgsm_repro.report.claims import ledger
 from fgsm_repro.report.results import ClaimResult, FindingResult, Measured, Result
 from fgsm_repro.report.rows import LABELS, QUANTITIES, heading, over_all_seeds
 from fgsm_repro.report.statistics import Row
-from fgsm_repro.report.text import for_csv, for_markdown
-
-
-@dataclass(frozen=True)
-class Table:
-    title: str
-    headings: Sequence[str]
-    cells: Sequence[Sequence[str]]
-    caption: str = ""
+from fgsm_repro.report.text import Table, for_csv, for_markdown
 
 
 def number(value: float | None) -> str:
@@ -44,7 +35,7 @@ def verdict(claim: ClaimResult, result: Result) -> str:
     return (claim.verdict or f"none ({reason})") + ", fitted" * claim.fitted
 
 
-def _label(value: Any) -> str:
+def label(value: Any) -> str:
     if isinstance(value, float):
         levels = value * 255  # people give eps in grey levels
         whole = abs(levels - round(levels)) < 1e-6 and round(value, 4) != value
@@ -63,20 +54,21 @@ def measurement_table(rows: Sequence[Row], title: str) -> Table:
         values = [number(row.get(name)) for name in quantities]
         if quantities:
             values.insert(1, interval(row.get(f"{quantities[0]}_interval")))
-        cells.append([*(_label(row[name]) for name in labels), str(row["n"]), *values])
+        cells.append([*(label(row[name]) for name in labels), str(row["n"]), *values])
     if quantities:
         headings.insert(len(labels) + 2, "95% interval")
     return Table(title, headings, cells)
 
 
 def measurement_tables(result: Result) -> list[Table]:
+    diagnostics = [measurement_table(result.diagnostics, "checks on a sample")]
     return [
         measurement_table(
             [row for row in result.rows if row.get("measurement") == name],
             f"{name}: {result.label}",
         )
         for name in dict.fromkeys(row.get("measurement") for row in result.rows)
-    ]
+    ] + diagnostics * bool(result.diagnostics)
 
 
 def finding_table(finding: FindingResult, result: Result) -> Table:
@@ -118,8 +110,9 @@ def markdown_sections(tables: Sequence[Table], level: int = 2) -> list[str]:
 
 
 def as_markdown(result: Result) -> str:
-    opening = [f"# {for_markdown(result.label)}", for_markdown(result.title)]
-    opening += [for_markdown(result.note), "Rates and confidences are percentages."]
+    opening = [f"# {for_markdown(result.label)}", for_markdown(result.title) * bool(result.profile)]
+    opening += [*map(for_markdown, (result.note, *result.notes))]
+    opening += ["Rates and confidences are percentages."]
     tables = [*claim_tables(result), *measurement_tables(result)]
     return "\n\n".join([*filter(None, opening), *markdown_sections(tables)]) + "\n"
 

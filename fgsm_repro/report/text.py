@@ -1,10 +1,22 @@
 """Users' text stays text: in the terminal, in CSV, in Markdown and in LaTeX."""
 
 import re
+from collections.abc import Sequence
+from dataclasses import dataclass
 
 _LATEX = {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
 _LATEX |= {"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}"}
 _LATEX |= {special: f"\\{special}" for special in "&%$#_{}"} | {"[": "{[}", "]": "{]}"}
+
+
+@dataclass(frozen=True)
+class Table:
+    """Plain text, which each kind of output escapes in its own way."""
+
+    title: str
+    headings: Sequence[str]
+    cells: Sequence[Sequence[str]]
+    caption: str = ""
 
 
 def printable(text: str) -> str:

@@ -14,6 +14,13 @@ from fgsm_repro.training.version import TRAINER_VERSION
 RUNS = Path("runs")
 
 
+def check_is_folder(folder: Path) -> None:
+    """Or can become one."""
+    nearest = next(path for path in (folder, *folder.parents) if path.exists())
+    if not nearest.is_dir():
+        raise BadInput(f"--out: {nearest} is a file, not a folder.")
+
+
 @dataclass(frozen=True)
 class Destination:
     folder: Path
@@ -34,9 +41,7 @@ class Destination:
         return (self.folder / results.FILE).exists()
 
     def check(self) -> None:
-        nearest = next(path for path in (self.folder, *self.folder.parents) if path.exists())
-        if not nearest.is_dir():
-            raise BadInput(f"--out: {nearest} is a file, not a folder.")
+        check_is_folder(self.folder)
         if self.taken and not self.force:
             raise BadInput(
                 f"{self.folder} holds a result made with another config. "

@@ -24,7 +24,8 @@ def step_seconds(job: Job, device: torch.device) -> float:
     model = build(recipe)
     with torch.no_grad():
         model.initialise(generator, images.x, images.y)
-    stepper, times = Stepper(recipe, model, on_device(images, job, device)), []
+    stepper = Stepper(recipe, model, on_device(images, job, device))
+    times: list[float] = []
     while len(times) < 2 or (len(times) < _STEPS and sum(times[1:]) < _SECONDS):
         stepper.start_epoch(len(times), torch.full((stepper.steps,), 1e-6), 0.5)
         started = time.perf_counter()

@@ -12,6 +12,10 @@ def members(experiment: Experiment, model: str, seed: int, backend: Backend) -> 
     return [Job(spec.recipe, member, backend, model) for member in spec.member_seeds(seed)]
 
 
+def with_search(job: Job) -> list[Job]:
+    return [job.search, job] if job.search else [job]
+
+
 def jobs(experiments: Iterable[Experiment], backend: Backend) -> list[Job]:
     """A search stands before what follows from it."""
     distinct: dict[str, Job] = {}
@@ -19,7 +23,7 @@ def jobs(experiments: Iterable[Experiment], backend: Backend) -> list[Job]:
         for model in experiment.models:
             for seed in range(experiment.seeds):
                 for job in members(experiment, model, seed, backend):
-                    for needed in filter(None, (job.search, job)):
+                    for needed in with_search(job):
                         distinct.setdefault(needed.key, needed)
     return list(distinct.values())
 

@@ -152,7 +152,7 @@ class Runner:
         return result, files | {"config.yaml": yaml_text.dump(experiment.document())}
 
     def _provenance(self, experiment: Experiment, measuring: float) -> dict[str, Any]:
-        trainings = [
+        trainings: list[dict[str, Any]] = [
             {"model": job.name, "seed": job.seed, "stage": job.stage, "key": job.key}
             | {"precision": "bfloat16" if job.bfloat16 else "float32"}
             | asdict(log)

@@ -1,0 +1,1 @@
+"""The paper's tests on your own model, data and photos."""
