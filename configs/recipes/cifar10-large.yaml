@@ -25,21 +25,24 @@ training:
   final_momentum: 0.65
   final_momentum_epoch: 250
 quick:
-  # So narrow a net, in so few epochs, cannot overfit: it needs no crops and little dropout, and
-  # its convolutions must start larger and learn faster.
+  # So narrow a net cannot overfit in two epochs: it needs no crops and little dropout. The rest was
+  # chosen on 5,000 held-out training images, to learn fast.
   data:
     augment: false
   network:
     convolutions:
-      - {channels: 16, kernel: 8, pad: 4, pool: 4, max_norm: 0.9, rate_scale: 0.5}
-      - {channels: 32, kernel: 8, pad: 3, pool: 4, max_norm: 1.9365, rate_scale: 0.5}
-      - {channels: 32, kernel: 5, pad: 3, pool: 2, max_norm: 1.9365, rate_scale: 0.5}
+      - {channels: 16, kernel: 8, pad: 4, pool: 4, max_norm: 0.9}
+      - {channels: 32, kernel: 8, pad: 3, pool: 4, max_norm: 1.9365}
+      - {channels: 32, kernel: 5, pad: 3, pool: 2, max_norm: 1.9365}
     units: 100
     keep_input: 1
     keep_hidden: 0.9
-    initial_range: 0.03
+    initial_range: 0.05
   training:
     epochs: 2
-    rate: 0.1
+    batch: 32
+    rate: 0.01
     final_rate_epoch: null
+    momentum: 0.9
+    final_momentum: null
     early_stopping: null

@@ -28,5 +28,6 @@ quick:
     passes: 5
   training:
     epochs: 8
+    rate: 45  # a lower validation error than the demo's rate, in so few epochs
     final_rate_epoch: 8
     early_stopping: null

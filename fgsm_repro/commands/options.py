@@ -61,7 +61,9 @@ def attack_settings(
     if len(ends := numbers(bounds or "0,1", "--bounds")) != 2:
         raise BadInput(f"--bounds {bounds}: expected LO,HI.")
     names = tuple(name.strip().lower() for name in attacks.split(","))
-    return AttackSettings(numbers(eps, "--eps"), names, gradient, None if no_clip else (ends[0], ends[1]))
+    return AttackSettings(
+        numbers(eps, "--eps"), names, gradient, None if no_clip else (ends[0], ends[1])
+    )
 
 
 def one_eps(text: str) -> float:

@@ -5,7 +5,6 @@ import io
 from collections.abc import Sequence
 from typing import Any
 
-from fgsm_repro.report.claims import ledger
 from fgsm_repro.report.results import ClaimResult, FindingResult, Measured, Result
 from fgsm_repro.report.rows import LABELS, QUANTITIES, heading, over_all_seeds
 from fgsm_repro.report.statistics import Row
@@ -76,9 +75,13 @@ def finding_table(finding: FindingResult, result: Result) -> Table:
         [item.name, heading(item.quantity), stated(item.paper), *ours(item)]
         for item in finding.evidence
     ]
-    caption = f"{result.profile} profile"
+    caption = (
+        f"From {result.label}" + f", on section {finding.section}" * bool(finding.section) + "."
+    )
     if finding.verdict:
-        caption = f"{finding.verdict.capitalize()}. It needs: {'; '.join(finding.criteria)}."
+        caption = (
+            f"{finding.verdict.capitalize()} (the test: {'; '.join(finding.criteria)}). {caption}"
+        )
     headings = ["evidence", "quantity", "paper", "ours", "95% interval"]
     return Table(finding.statement, headings, cells, caption)
 
@@ -90,7 +93,6 @@ def claim_tables(result: Result) -> list[Table]:
     cells = [
         [claim.id, stated(claim.paper, claim.tolerance), *ours(claim), verdict(claim, result)]
         for claim in result.claims
-        if claim.id in ledger()
     ]
     headings = ["claim", "paper", "ours", "95% interval", "verdict"]
     return [*tables, Table(f"claims: {result.label}", headings, cells)]

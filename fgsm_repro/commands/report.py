@@ -1,0 +1,42 @@
+"""`fgsm-repro report`"""
+
+from pathlib import Path
+
+from fgsm_repro import terminal
+from fgsm_repro.errors import BadInput
+from fgsm_repro.files import RESULTS, write_whole
+from fgsm_repro.report import documents, results
+from fgsm_repro.report.scorecard import Scorecard
+from fgsm_repro.runs.destination import RUNS, check_is_folder
+
+SHIPPED = "These are the reference results that ship with fgsm-repro."
+
+
+def scorecard(folder: Path | None) -> Scorecard:
+    found = [pair for pair in results.find(folder or RUNS) if pair[1].profile]
+    if found:
+        return Scorecard(found, f"These are the results in {folder or f'your own {RUNS}/'}.")
+    if folder:
+        raise BadInput(f"{folder}: no results of experiments there.")
+    return Scorecard(results.find(RESULTS), SHIPPED)
+
+
+def write_report(folder: Path | None, out: Path | None) -> None:
+    out = out or RUNS / "report"
+    check_is_folder(out)
+    card = scorecard(folder)
+    files = {
+        out / "report.md": documents.as_markdown(card),
+        out / "report.tex": documents.as_latex(card),
+        out / "report.html": documents.as_html(card),
+    }
+    write_whole(files)
+    terminal.show_table(card.table(full=False))
+    for _, finding in card.findings:
+        if finding.verdict:
+            terminal.say(f"{finding.verdict.capitalize()}: {finding.statement}")
+    terminal.say(f"\n{card.headline}", style="bold")
+    terminal.say(card.origin)
+    if card.profile == "paper" and not folder and (RUNS / "quick").is_dir():
+        terminal.say(f"For your quick runs: fgsm-repro report {RUNS / 'quick'}")
+    terminal.say(f"Wrote {', '.join(map(str, files))}")
