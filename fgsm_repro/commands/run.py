@@ -118,7 +118,7 @@ def _prepare(experiments: Sequence[Experiment], placement: Placement) -> "Runner
         return runner
     runner = Runner(placement.device, placement.deadline)
     at_scale = runner.pending([e for e in experiments if e.profile == "paper"])
-    seconds = estimate.training_seconds(at_scale, runner.store, runner.device)
+    seconds = estimate.training_seconds(at_scale, runner.device, runner.store.steps_done)
     if seconds > _LONG_SECONDS:
         terminal.say(
             f"Training at paper scale will take about {duration(seconds)} here, one model at a "

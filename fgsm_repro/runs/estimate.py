@@ -1,13 +1,12 @@
 """How long training will take here, from timing a few steps on noise."""
 
 import time
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 import torch
 
 from fgsm_repro.config.recipe import IMAGE_SHAPES
 from fgsm_repro.data.dataset import Images
-from fgsm_repro.runs.store import Store
 from fgsm_repro.training.job import Job
 from fgsm_repro.training.loop import on_device
 from fgsm_repro.training.networks import build
@@ -35,7 +34,9 @@ def step_seconds(job: Job, device: torch.device) -> float:
     return sorted(times[1:])[(len(times) - 1) // 2]
 
 
-def training_seconds(jobs: Iterable[Job], store: Store, device: torch.device) -> float:
+def training_seconds(
+    jobs: Iterable[Job], device: torch.device, steps_done: Callable[[Job], int] = lambda job: 0
+) -> float:
     """One job after another."""
     timed: dict[str, float] = {}
     total = 0.0
@@ -43,5 +44,5 @@ def training_seconds(jobs: Iterable[Job], store: Store, device: torch.device) ->
         work = job.recipe.model_dump_json(exclude={"training": {"early_stopping"}})
         if work not in timed:
             timed[work] = step_seconds(job, device)
-        total += timed[work] * max(job.expected_steps - store.steps_done(job), 0)
+        total += timed[work] * max(job.expected_steps - steps_done(job), 0)
     return total

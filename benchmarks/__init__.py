@@ -1,0 +1,1 @@
+"""`make bench`: the product beside the alternatives, in one run and on the same threads."""

@@ -1,0 +1,60 @@
+"""Each command as a process of its own, small and at ten times the size, with its peak memory."""
+
+import statistics
+import tempfile
+from collections.abc import Iterator
+from contextlib import chdir
+from pathlib import Path
+
+import numpy as np
+from PIL import Image
+
+from benchmarks.timing import Entry, command
+from fgsm_repro.data import mnist, photos
+from fgsm_repro.files import RESULTS
+
+RESNET = "--model timm:resnet18.a1_in1k"
+
+
+def _inputs() -> None:
+    train, cat = mnist.load().train, Image.open(photos.SHIPPED / "cat.png")
+    for count in (6000, 60_000):
+        np.savez(f"{count}.npz", x=train.x[:count].numpy(), y=train.y[:count].numpy())
+    for count in (10, 100):
+        Path(f"{count}/285").mkdir(parents=True)
+        for index in range(count):
+            cat.rotate(index / 10).save(f"{count}/285/{index}.jpg")
+
+
+def commands() -> Iterator[Entry]:
+    ten = " ".join(f"10/285/{index}.jpg" for index in range(10))
+    sweep = "attack --model maxout --profile quick --eps 0,0.1,0.25 --data"
+    with tempfile.TemporaryDirectory() as folder, chdir(folder):
+        _inputs()
+        for work, words, limit in (
+            (
+                "run, quick mnist-maxout, model stored",
+                "run mnist-maxout --profile quick --force",
+                None,
+            ),
+            ("run, result already there", "run mnist-maxout --profile quick", 1),
+            ("--help", "--help", 1),
+            ("list", "list", 1),
+            ("show", "show mnist-rubbish", 1),
+            ("check, all quick results", f"check {RESULTS / 'quick'}", 1),
+            ("report, the shipped results", f"report {RESULTS}", 3),
+            ("attack, maxout, .npz of 6,000", f"{sweep} 6000.npz", None),
+            ("attack, maxout, .npz of 60,000", f"{sweep} 60000.npz", None),
+            ("attack, ResNet-18, 10 photos", f"attack {RESNET} --eps 2/255 --data 10", None),
+            ("attack, ResNet-18, 100 photos", f"attack {RESNET} --eps 2/255 --data 100", None),
+            ("image, ResNet-18, 1 photo", f"image {RESNET} 10/285/0.jpg", None),
+            ("image, ResNet-18, 10 photos", f"image {RESNET} {ten}", None),
+        ):
+            runs = [command(*words.split()) for _ in range(5 if limit else 1)]
+            seconds, megabytes = (statistics.median(part) for part in zip(*runs, strict=True))
+            yield {
+                "work": work,
+                "seconds": round(seconds, 2),
+                "megabytes": megabytes,
+                "limit": limit,
+            }

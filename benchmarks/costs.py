@@ -1,0 +1,24 @@
+"""The estimates that `fgsm-repro list` shows: steps timed here, and the quick runs' measuring."""
+
+import json
+
+from fgsm_repro import hardware
+from fgsm_repro.config import loading
+from fgsm_repro.files import RESULTS, experiment_names
+from fgsm_repro.report import results
+from fgsm_repro.report.costs import COSTS_FILE
+from fgsm_repro.runs import estimate, plan
+from fgsm_repro.runs.runner import Runner
+
+
+def write_costs() -> None:
+    runner, seconds = Runner(), {}
+    for name in experiment_names():
+        quick = results.read(RESULTS / "quick" / name / results.FILE)
+        seconds[name] = {}
+        for profile in ("quick", "paper"):
+            jobs = plan.jobs([loading.stock(name, profile)], runner.backend)
+            training = estimate.training_seconds(jobs, runner.device)
+            seconds[name][profile] = round(training + quick.provenance["measuring_seconds"])
+    document = {"hardware": hardware.describe(runner.device), "seconds": seconds}
+    COSTS_FILE.write_text(json.dumps(document, indent=1) + "\n")

@@ -1,0 +1,77 @@
+"""The committed results are whole, current and consistent, and the docs quote them."""
+
+import importlib.util
+import json
+import statistics
+
+import pytest
+
+from fgsm_repro.config import loading, yaml_text
+from fgsm_repro.files import RESULTS, experiment_names
+from fgsm_repro.report import results, tables
+from fgsm_repro.report.check import SPREAD_FILE
+from fgsm_repro.report.claims import judge, ledger
+from fgsm_repro.report.scorecard import NOTES_FILE
+from fgsm_repro.training.version import TRAINER_VERSION
+
+from .conftest import REPOSITORY
+
+COMMITTED = results.find(RESULTS)
+each = pytest.mark.parametrize(
+    ("folder", "result"), COMMITTED, ids=[f"{r.profile}/{r.experiment}" for _, r in COMMITTED]
+)
+
+
+@each
+def test_a_result_is_of_todays_config_from_a_clean_commit(folder, result):
+    assert folder == RESULTS / result.profile / result.experiment
+    config = loading.load(result.experiment, result.profile, seeds=len(result.seeds))
+    assert result.provenance["config_hash"] == config.config_hash
+    assert result.provenance["trainer_version"] == TRAINER_VERSION
+    assert result.provenance["dirty"] is False
+    assert not any(t["capped"] for t in result.provenance["trainings"] if result.profile == "paper")
+    assert (folder / "table.csv").read_text() == tables.as_csv(result)
+    assert all((folder / name).is_file() for name in result.figures)
+
+
+@each
+def test_verdicts_follow_from_the_seeds_values_and_the_ledger(folder, result):
+    config = loading.load(result.experiment, result.profile, seeds=len(result.seeds))
+    again = results.Result(**result.model_dump() | judge(config, result.rows, stock=True))
+    assert (again.claims, again.findings) == (result.claims, result.findings)
+    for claim in result.claims:
+        known, mean = ledger()[claim.id], statistics.fmean(claim.values)
+        assert claim.mean == pytest.approx(mean, abs=1e-4)
+        holds = (
+            mean > 5 if known.paper == ">5" else abs(mean - known.paper) <= known.tolerance + 1e-9
+        )
+        wanted = ("reproduced" if holds else "differs") if result.profile == "paper" else None
+        assert claim.verdict == wanted
+    assert all(e.mean is not None for finding in result.findings for e in finding.evidence)
+
+
+def test_the_quick_results_hold_every_experiment_and_claim():
+    quick = [result for _, result in COMMITTED if result.profile == "quick"]
+    assert sorted(result.experiment for result in quick) == sorted(experiment_names())
+    assert sorted(claim.id for result in quick for claim in result.claims) == sorted(ledger())
+
+
+def test_every_experiment_that_trains_has_a_measured_spread():
+    training = {name for name in experiment_names() if loading.stock(name, "quick").models}
+    assert set(json.loads(SPREAD_FILE.read_text())) == training
+
+
+def test_exactly_the_claims_that_differ_are_explained():
+    differing = {c.id for _, r in COMMITTED for c in r.claims if c.verdict == "differs"}
+    assert set(yaml_text.read(NOTES_FILE)) == differing
+
+
+def test_the_docs_quote_the_results():
+    spec = importlib.util.spec_from_file_location("docs", REPOSITORY / "scripts/update_docs.py")
+    script = importlib.util.module_from_spec(spec)
+    spec.loader.exec_module(script)
+    pages = script.pages()
+    assert REPOSITORY / "README.md" in pages
+    assert [path.name for path, text in pages.items() if path.read_text() != text] == [], (
+        "make docs"
+    )

@@ -1,0 +1,185 @@
+"""The fast step against a plain one, written out here in float64."""
+
+import math
+
+import pytest
+import torch
+import torch.nn.functional as F
+
+from fgsm_repro.config.recipe import IMAGE_SHAPES, Recipe
+from fgsm_repro.data.dataset import Images
+from fgsm_repro.models.noise import Noise
+from fgsm_repro.training.networks import build
+from fgsm_repro.training.step import Stepper
+
+RATE, MOMENTUM, MAX_NORM, BATCH = 0.1, 0.6, 0.8, 20
+NETWORK = {"kind": "layered", "units": 12, "pieces": 3, "keep_input": 0.8, "keep_hidden": 0.5}
+NETWORK |= {"max_norm": MAX_NORM, "output_max_norm": MAX_NORM, "initial_range": 0.05}
+ADVERSARIAL = {"kind": "adversarial", "eps": 0.1, "alpha": 0.3}
+
+
+def stepper_for(device, dtype=torch.float32, compiled=None, network=(), training=(), **recipe):
+    recipe = Recipe(
+        network=NETWORK | dict(network),
+        training={"epochs": 1, "rate": RATE, "batch": BATCH} | dict(training),
+        **recipe,
+    )
+    torch.manual_seed(0)
+    x = torch.rand(3 * BATCH, *IMAGE_SHAPES[recipe.data.name])
+    images, model = Images(x, torch.arange(len(x)) % 10), build(recipe)
+    with torch.no_grad():
+        model.initialise(torch.Generator().manual_seed(0), images.x, images.y)
+    stepper = Stepper(recipe, model, images.to(device, dtype), compiled=compiled)
+    stepper.start_epoch(0, torch.full((stepper.steps,), RATE), MOMENTUM)
+    return stepper
+
+
+def scores(weights, x, network, noise=None, shift=(None, 0), seen=None):
+    for index, (w, b) in enumerate(zip(weights[::2], weights[1::2], strict=True)):
+        x = x + shift[1] if index == shift[0] else x
+        if seen is not None:
+            seen.append(x)
+        if noise:
+            x = x * (2 * noise.mask(x, 0.5) if index else noise.mask(x, 0.8))
+        x = x @ w.T + b
+        if index < 2:
+            x = x.relu() if network.activation == "relu" else x.view(len(x), 3, -1).max(1).values
+    return x
+
+
+def reference_loss(recipe, weights, x, y, noise):
+    network, objective = recipe.network, recipe.objective
+
+    def cost(z, targets):
+        if network.output == "sigmoid":
+            return F.binary_cross_entropy_with_logits(z, targets, reduction="sum") / len(z)
+        return F.cross_entropy(z, targets)
+
+    targets, other, shift = F.one_hot(y, 10).double(), None, (None, 0)
+    if objective.kind == "noise":
+        draw = noise.uniform(x)
+        x = x + objective.eps * (draw.sign() if objective.distribution == "sign" else draw)
+    elif objective.kind == "rubbish":
+        other = noise.normal(x), torch.full_like(targets, 0.1 * (network.output == "softmax"))
+    elif objective.kind == "adversarial":
+        seen = []
+        clean = cost(scores(weights, x.clone().requires_grad_(), network, seen=seen), targets)
+        (slope,) = torch.autograd.grad(clean, seen[objective.layer])
+        change = objective.eps * slope.sign()
+        if objective.direction == "scaled":
+            change = objective.eps * 28 * F.normalize(slope)
+        elif objective.direction == "rotation":
+            across = F.normalize(slope - x * (slope * x).sum(1, True) / x.square().sum(1, True))
+            angle = math.radians(objective.eps)
+            change = (
+                x * math.cos(angle) + across * x.norm(dim=1, keepdim=True) * math.sin(angle) - x
+            )
+        other, shift = (x, targets), (objective.layer, torch.cat([0 * change, change]))
+    if other is None:
+        return cost(scores(weights, x, network, noise), targets)
+    first, second = scores(weights, torch.cat([x, other[0]]), network, noise, shift).chunk(2)
+    return objective.alpha * cost(first, targets) + (1 - objective.alpha) * cost(second, other[1])
+
+
+def reference_step(recipe, weights, velocities, x, y, noise):
+    loss = (
+        reference_loss(recipe, weights, x, y, noise) + recipe.training.l1 * weights[0].abs().sum()
+    )
+    loss = loss + recipe.training.l2 / 2 * sum(w.square().sum() for w in weights[::2])
+    gradients = torch.autograd.grad(loss, weights)
+    with torch.no_grad():
+        for w, v, g in zip(weights, velocities, gradients, strict=True):
+            w += v.copy_(MOMENTUM * v - RATE * g)
+            if w.ndim == 2:
+                w *= (MAX_NORM / w.norm(dim=1, keepdim=True)).clamp(max=1)
+
+
+def weights_of(stepper):
+    return [p.detach().cpu().double() for p in stepper.master.parameters()]
+
+
+def worst_error(start, ours, wanted):
+    """Of any parameter's movement, relative to that movement."""
+    triples = zip(start, ours, wanted, strict=True)
+    return max(float((a - b.detach()).norm() / (b.detach() - s).norm()) for s, a, b in triples)
+
+
+def error_against_reference(stepper):
+    start = weights_of(stepper)
+    weights = [w.clone().requires_grad_() for w in start]
+    velocities = [torch.zeros_like(w) for w in start]
+    for index in range(stepper.steps):
+        stepper.step(index)
+        stepper.end_epoch()
+        batch = stepper.images[stepper.order[index]].to("cpu", torch.float64)
+        noise = Noise(stepper.bits.cpu().view(torch.int16))
+        reference_step(stepper.recipe, weights, velocities, batch.x.flatten(1), batch.y, noise)
+    return worst_error(start, weights_of(stepper), weights)
+
+
+CASES = {
+    "plain": {},
+    "relu": {"network": {"activation": "relu"}},
+    "sigmoid": {"network": {"output": "sigmoid"}},
+    "decay": {"training": {"l1": 0.01, "l2": 0.1}},
+    "signs": {"objective": {"kind": "noise", "distribution": "sign", "eps": 0.25}},
+    "uniform": {"objective": {"kind": "noise", "distribution": "uniform", "eps": 0.25}},
+    "rubbish": {"objective": {"kind": "rubbish", "alpha": 0.7}},
+    "sigmoid rubbish": {"objective": {"kind": "rubbish"}, "network": {"output": "sigmoid"}},
+    "adversarial": {"objective": ADVERSARIAL},
+    "textbook": {"objective": ADVERSARIAL | {"gradient": "textbook"}},
+    "scaled": {"objective": ADVERSARIAL | {"direction": "scaled"}},
+    "rotation": {"objective": ADVERSARIAL | {"direction": "rotation", "eps": 10}},
+    "first hidden": {"objective": ADVERSARIAL | {"layer": 1}},
+    "last hidden": {"objective": ADVERSARIAL | {"layer": 2}},
+}
+
+
+@pytest.mark.parametrize("case", CASES)
+def test_fast_step_is_the_reference_step(device, case):
+    assert error_against_reference(stepper_for(device, **CASES[case])) < 1e-3
+
+
+@pytest.mark.parametrize("case", CASES)
+def test_autograd_step_is_the_reference_step(case):
+    stepper = stepper_for(torch.device("cpu"), **CASES[case])
+    stepper._dense = None
+    assert error_against_reference(stepper) < 1e-3
+
+
+@pytest.mark.parametrize("case", ["plain", "adversarial"])
+def test_bfloat16_step_is_near_the_reference_step(device, case):
+    # Rounding changes which piece wins now and then. A wrong rule would be out by about 1.
+    assert error_against_reference(stepper_for(device, torch.bfloat16, **CASES[case])) < 0.25
+
+
+def test_blocks_do_not_change_the_update(monkeypatch):
+    monkeypatch.setattr("fgsm_repro.training.update._CPU_BLOCK", 1000)
+    stepper = stepper_for(torch.device("cpu"), **CASES["decay"])
+    assert len(stepper.update.blocks) > 10
+    assert error_against_reference(stepper) < 1e-3
+
+
+def test_the_step_that_a_gpu_compiles_is_right_when_compiled_for_a_cpu():
+    """In bfloat16, where finding a maxout's winner by equality goes wrong."""
+    stepper = stepper_for(torch.device("cpu"), torch.bfloat16, True, **CASES["adversarial"])
+    assert error_against_reference(stepper) < 0.25
+
+
+def test_convolutional_step_is_the_reference_step(device):
+    layer = {"channels": 4, "kernel": 5, "pad": 2, "pool": 4, "max_norm": 0.2, "rate_scale": 0.05}
+    network = {"convolutions": [layer], "layers": 1, "keep_input": 1, "keep_hidden": 1}
+    stepper = stepper_for(device, network=network, data={"name": "cifar10"})
+    start = weights_of(stepper)
+    weights = [w.clone().requires_grad_() for w in start]
+    batch = stepper.images[stepper.order[0]].to("cpu", torch.float64)
+    z = F.conv2d(batch.x, *weights[:2], padding=2).reshape(BATCH, 2, 4, 32, 32).max(1).values
+    z = F.linear(F.max_pool2d(z, 4, 2, ceil_mode=True).flatten(1), *weights[2:4])
+    loss = F.cross_entropy(F.linear(z.view(BATCH, 3, -1).max(1).values, *weights[4:]), batch.y)
+    wanted = []
+    for index, (w, g) in enumerate(zip(start, torch.autograd.grad(loss, weights), strict=True)):
+        w = w - RATE * (0.05 if index < 2 else 1) * g
+        wanted.append(w.renorm(2, 0, 0.2 if index < 2 else MAX_NORM) if w.ndim > 1 else w)
+    stepper.step(0)
+    stepper.end_epoch()
+    assert worst_error(start, weights_of(stepper), wanted) < 1e-2

@@ -1,0 +1,62 @@
+"""Fails when training's output changes and `TRAINER_VERSION` has not.
+
+After raising the version, record its output: python tests/test_trainer_version.py
+"""
+
+import json
+from pathlib import Path
+
+import pytest
+import torch
+
+from fgsm_repro.config.recipe import Recipe
+from fgsm_repro.data import mnist
+from fgsm_repro.training.job import Backend, Job
+from fgsm_repro.training.loop import Training, run_epoch
+from fgsm_repro.training.version import TRAINER_VERSION
+
+RECORD = Path(__file__).parent / "fixtures" / f"trainer-{TRAINER_VERSION}.json"
+DENSE = {"kind": "layered", "units": 6, "max_norm": 0.7, "initial_range": 0.05}
+DENSE |= {"keep_input": 0.8, "keep_hidden": 0.5}
+CONVOLUTION = {"channels": 2, "kernel": 5, "pad": 1, "pool": 4, "rate_scale": 0.5}
+DBM = {"kind": "mpdbm", "units": (6, 5), "passes": 3, "max_norms": (2, 2, 2)}
+DBM |= {"initial_biases": (-1, 0), "initial_nonzero": (4, 2), "initial_range": 0.1}
+RECIPES = {
+    "plain": {"network": DENSE},
+    "adversarial": {"network": DENSE, "objective": {"kind": "adversarial", "eps": 0.1}},
+    "noise": {"network": DENSE, "objective": {"kind": "noise", "distribution": "sign", "eps": 0.1}},
+    "rubbish": {"network": DENSE | {"output": "sigmoid"}, "objective": {"kind": "rubbish"}},
+    "convolutional": {
+        "network": DENSE | {"convolutions": [CONVOLUTION]},
+        "data": {"augment": True},
+    },
+    "softmax": {"network": {"kind": "linear"}},
+    "rbf": {"network": {"kind": "rbf"}},
+    "mpdbm": {"network": DBM, "objective": {"kind": "multi-prediction"}},
+}
+TRAINING = {"epochs": 2, "rate": 0.1, "rate_divisor": 1.05, "final_rate_share": 0.5, "l2": 0.01}
+TRAINING |= {"final_momentum": 0.9, "final_momentum_epoch": 2}
+
+
+def fingerprint(name):
+    """How far each parameter moved, and in what direction. In float32, which all CPUs have."""
+    job = Job(Recipe(**RECIPES[name], training=TRAINING), 0, Backend("cpu", False))
+    training = Training(job, mnist.load().train[:300], torch.device("cpu"))
+    start = [p.detach().clone() for p in training.stepper.master.parameters()]
+    while not training.done:
+        run_epoch([training])
+    numbers = []
+    for before, after in zip(start, training.stepper.master.parameters(), strict=True):
+        moved = (after.detach() - before).flatten()
+        numbers += [float(moved.norm()), float(moved @ torch.arange(len(moved)).cos())]
+    return numbers
+
+
+@pytest.mark.parametrize("name", RECIPES)
+def test_training_gives_what_this_version_recorded(name):
+    assert fingerprint(name) == pytest.approx(json.loads(RECORD.read_text())[name], 2e-3, 2e-5)
+
+
+if __name__ == "__main__":
+    with RECORD.open("x") as record:  # a version's record is never rewritten
+        json.dump({name: fingerprint(name) for name in RECIPES}, record, indent=1)
