@@ -41,7 +41,8 @@ def network(spec: Layered, example: Tensor) -> nn.Sequential:
 
 class PlainLoop:
     def __init__(self, recipe: Recipe, images: Images) -> None:
-        assert isinstance(spec := recipe.network, Layered)
+        spec = recipe.network
+        assert isinstance(spec, Layered)
         self.recipe, self.spec, self.images = recipe, spec, images
         self.net = network(spec, images.x)
         self.parameters = list(self.net.parameters())

@@ -5,6 +5,8 @@ models:
   l1:
     base: maxout-batch
     training: {l1: 0.0025}
+    quick:
+      network: {initial_range: 0.05}  # from the usual start, this decay stops so narrow a net dead
   small-l1:
     base: maxout-batch
     training: {l1: 0.000025}  # not stated; a hundredth, so that training succeeds

@@ -22,8 +22,8 @@ models:
   net:
     base: maxout
     data: {images: [0, 2000]}
-    network: {units: 16, initial_range: 0.05}
-    training: {epochs: 3, early_stopping: null}
+    network: {units: 16, initial_range: 0.2, keep_hidden: 0.9}
+    training: {epochs: 3, batch: 50, early_stopping: null}
 measurements:
   errors: {kind: error, limit: 500}
 """

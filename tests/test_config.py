@@ -135,6 +135,11 @@ def test_set_reaches_lists_dotted_names_and_other_kinds():
     assert not loading.is_stock(changed)
 
 
+def test_set_swaps_a_recipe():
+    small = loading.load("cifar10-maxout", assignments=["models.maxout=cifar10-small"])
+    assert small.models["maxout"] == loading.load_recipe("cifar10-small", "paper")
+
+
 def test_a_resolved_file_cannot_pass_for_another_profile(cli):
     Path("shown.yaml").write_text(cli("show mnist-maxout --profile quick").out)
     cli("run shown.yaml --profile paper").refused("quick profile")

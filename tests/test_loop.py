@@ -16,7 +16,7 @@ def job(then=None, seed=0, bfloat16=False, eps=0.0, **training):
     stopping = then and {"validation": 200, "patience": 2, "then": then, "eps": eps}
     recipe = Recipe(
         data={"images": (0, 1000)},
-        network={"kind": "layered", "units": 8, "keep_hidden": 0.8, "initial_range": 0.05},
+        network={"kind": "layered", "units": 8, "keep_hidden": 0.8, "initial_range": 0.2},
         training={"epochs": 40, "rate": 0.2, "early_stopping": stopping} | training,
     )
     return Job(recipe, seed, Backend("cpu", bfloat16))

@@ -16,7 +16,7 @@ from fgsm_repro.training.version import TRAINER_VERSION
 
 from .conftest import REPOSITORY
 
-COMMITTED = results.find(RESULTS)
+COMMITTED = results.shipped()
 each = pytest.mark.parametrize(
     ("folder", "result"), COMMITTED, ids=[f"{r.profile}/{r.experiment}" for _, r in COMMITTED]
 )
@@ -31,7 +31,8 @@ def test_a_result_is_of_todays_config_from_a_clean_commit(folder, result):
     assert result.provenance["dirty"] is False
     assert not any(t["capped"] for t in result.provenance["trainings"] if result.profile == "paper")
     assert (folder / "table.csv").read_text() == tables.as_csv(result)
-    assert all((folder / name).is_file() for name in result.figures)
+    shared = set(result.figures) - {"examples.png"}  # that one shows CIFAR-10 images
+    assert all((folder / name).is_file() for name in shared)
 
 
 @each

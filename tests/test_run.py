@@ -11,7 +11,7 @@ from fgsm_repro.runs.store import Store
 
 from .conftest import REPOSITORY, TINY, row, start
 
-LONGER = "run tiny.yaml --json --set models.net.training.epochs=60"
+LONGER = "run tiny.yaml --json --set models.net.training.epochs=40"
 EVERY_EPOCH = "import fgsm_repro.runs.trainer as t; t.CHECKPOINT_SECONDS = 0"
 SHORT_SOFTMAX = "run mnist-softmax --json --set models.softmax.training.epochs=1"
 
@@ -104,7 +104,9 @@ def test_a_diverging_run_reports_no_numbers(cli, tiny):
 
 @pytest.mark.parametrize("blow", [signal.SIGKILL, signal.SIGINT])
 def test_a_killed_run_resumes_to_the_same_numbers(cli, tiny, monkeypatch, blow):
-    process = start(LONGER, EVERY_EPOCH)
+    # A background shell hands down an ignored SIGINT.
+    listen = "import signal; signal.signal(signal.SIGINT, signal.default_int_handler)"
+    process = start(LONGER, f"{EVERY_EPOCH}; {listen}")
     while not list(Store().folder.glob("*.checkpoint.*")):
         assert process.poll() is None, process.communicate()
         time.sleep(0.01)

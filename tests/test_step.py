@@ -1,6 +1,7 @@
 """The fast step against a plain one, written out here in float64."""
 
 import math
+from functools import partial
 
 import pytest
 import torch
@@ -11,6 +12,8 @@ from fgsm_repro.data.dataset import Images
 from fgsm_repro.models.noise import Noise
 from fgsm_repro.training.networks import build
 from fgsm_repro.training.step import Stepper
+
+from .test_trainer_version import RECIPES, TRAINING
 
 RATE, MOMENTUM, MAX_NORM, BATCH = 0.1, 0.6, 0.8, 20
 NETWORK = {"kind": "layered", "units": 12, "pieces": 3, "keep_input": 0.8, "keep_hidden": 0.5}
@@ -160,10 +163,33 @@ def test_blocks_do_not_change_the_update(monkeypatch):
     assert error_against_reference(stepper) < 1e-3
 
 
-def test_the_step_that_a_gpu_compiles_is_right_when_compiled_for_a_cpu():
+def test_the_step_that_a_gpu_compiles_is_right_when_compiled_for_a_cpu(monkeypatch):
     """In bfloat16, where finding a maxout's winner by equality goes wrong."""
+    # This fusion, which only the CPU backend has, crashes on weights that are updated in place.
+    fusion = "torch._inductor.codegen.cpp.CppScheduling.can_fuse_vertical_outer_loop"
+    monkeypatch.setattr(fusion, lambda *_: False)
     stepper = stepper_for(torch.device("cpu"), torch.bfloat16, True, **CASES["adversarial"])
     assert error_against_reference(stepper) < 0.25
+
+
+@pytest.mark.parametrize("name", RECIPES)
+def test_every_kind_of_step_traces_to_the_eager_step(name, monkeypatch):
+    monkeypatch.setattr(torch, "compile", partial(torch.compile, backend="eager"))
+    recipe, moved = Recipe(**RECIPES[name], training=TRAINING), []
+    images = Images(torch.rand(300, 1, 28, 28), torch.arange(300) % 10)
+    for compiled in (False, True):
+        model = build(recipe)
+        with torch.no_grad():
+            model.initialise(torch.Generator().manual_seed(0), images.x, images.y)
+            for bias in (p for p in model.parameters() if p.ndim == 1):
+                bias += torch.linspace(0, 0.1, len(bias))  # or pieces would tie on the padding
+        stepper = Stepper(recipe, model, images, compiled=compiled)
+        start = weights_of(stepper)
+        stepper.start_epoch(0, torch.tensor([0.1, 0.2, 0.3]), MOMENTUM)
+        for index in range(3):
+            stepper.step(index)
+        moved.append(weights_of(stepper))
+    assert worst_error(start, *moved) < 1e-3
 
 
 def test_convolutional_step_is_the_reference_step(device):

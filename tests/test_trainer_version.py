@@ -16,7 +16,7 @@ from fgsm_repro.training.loop import Training, run_epoch
 from fgsm_repro.training.version import TRAINER_VERSION
 
 RECORD = Path(__file__).parent / "fixtures" / f"trainer-{TRAINER_VERSION}.json"
-DENSE = {"kind": "layered", "units": 6, "max_norm": 0.7, "initial_range": 0.05}
+DENSE = {"kind": "layered", "units": 32, "max_norm": 0.7, "initial_range": 0.05}
 DENSE |= {"keep_input": 0.8, "keep_hidden": 0.5}
 CONVOLUTION = {"channels": 2, "kernel": 5, "pad": 1, "pool": 4, "rate_scale": 0.5}
 DBM = {"kind": "mpdbm", "units": (6, 5), "passes": 3, "max_norms": (2, 2, 2)}

@@ -1,5 +1,7 @@
 """However the work is spread, the results are those of a plain run."""
 
+import contextlib
+import glob
 import os
 import shutil
 import signal
@@ -56,13 +58,17 @@ def slurm(monkeypatch):
 
 def training_workers():
     """The processes that hold a model's lock."""
-    locks = {str(path.stat().st_ino) for path in Store().folder.glob("*.lock")}
-    held = [line.split() for line in Path("/proc/locks").read_text().splitlines()]
-    return [int(line[4]) for line in held if line[5].rpartition(":")[2] in locks]
+    holders = set()
+    for descriptor in glob.glob("/proc/[0-9]*/fd/*"):  # noqa: PTH207
+        with contextlib.suppress(OSError):
+            target = Path(descriptor).readlink()
+            if target.suffix == ".lock" and target.parent == Store().folder:
+                holders.add(int(descriptor.split("/")[2]))
+    return sorted(holders)
 
 
 def test_slurm_requeues_reports_and_resumes(cli, tiny, slurm, monkeypatch):
-    words = "run tiny.yaml --seeds 2 --set models.net.training.epochs=300"
+    words = "run tiny.yaml --seeds 2 --set models.net.training.epochs=150"
     assert "refused" in cli(f"{words} --slurm nowhere").err
     process = start(f"{words} --slurm local --out spread")
     deadline = time.monotonic() + 120

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from fgsm_repro.errors import BadInput, RunFailed
-from fgsm_repro.files import RESULTS, experiment_names
+from fgsm_repro.files import experiment_names
 from fgsm_repro.report import results
 from fgsm_repro.report.check import drifts
 from fgsm_repro.runs.destination import RUNS
@@ -19,7 +19,8 @@ def check_folder(folder: Path | None, against: Path | None) -> None:
     fresh = [result for place in folders for _, result in results.find(place)]
     if not fresh:
         raise RunFailed(f"No results in {' or '.join(map(str, folders))}: nothing was checked.")
-    references = {(r.experiment, r.profile): r for _, r in results.find(against or RESULTS)}
+    known = results.find(against) if against else results.shipped()
+    references = {(result.experiment, result.profile): result for _, result in known}
     compared = failed = 0
     for result in fresh:
         reference = references.get((result.experiment, result.profile))

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from fgsm_repro import terminal
 from fgsm_repro.errors import BadInput
-from fgsm_repro.files import RESULTS, write_whole
+from fgsm_repro.files import write_whole
 from fgsm_repro.report import documents, results
 from fgsm_repro.report.scorecard import Scorecard
 from fgsm_repro.runs.destination import RUNS, check_is_folder
@@ -18,7 +18,7 @@ def scorecard(folder: Path | None) -> Scorecard:
         return Scorecard(found, f"These are the results in {folder or f'your own {RUNS}/'}.")
     if folder:
         raise BadInput(f"{folder}: no results of experiments there.")
-    return Scorecard(results.find(RESULTS), SHIPPED)
+    return Scorecard(results.shipped(), SHIPPED)
 
 
 def write_report(folder: Path | None, out: Path | None) -> None:

@@ -56,6 +56,14 @@ def _with_base(model: Any, origin: str) -> Document:
     return _merge(_with_base(_recipe(base), origin), own)
 
 
+def _expand_recipes(document: Document, profile: Profile, origin: str) -> None:
+    if isinstance(models := document.get("models"), dict):
+        document["models"] = {
+            key: _in_profile(_with_base(model, f"{origin}: models.{key}"), profile, origin)
+            for key, model in models.items()
+        }
+
+
 def _validate(schema: type[S], document: Document, origin: str) -> S:
     try:
         return schema.model_validate(document)
@@ -133,11 +141,7 @@ def load(
             f"Make one with `fgsm-repro show NAME --profile {profile}`."
         )
     chosen: Profile = fixed or profile or "paper"
-    if isinstance(models := document.get("models"), dict):
-        document["models"] = {
-            key: _in_profile(_with_base(model, f"{origin}: models.{key}"), chosen, origin)
-            for key, model in models.items()
-        }
+    _expand_recipes(document, chosen, origin)
     default_name = "".join(c if c.isalnum() or c in "._-" else "-" for c in path.stem).strip(".-")
     document = {"name": default_name, **_in_profile(document, chosen, origin), "profile": chosen}
     experiment = _validate(Experiment, document, origin)
@@ -145,6 +149,7 @@ def load(
         document = experiment.model_dump(mode="json")
         for assignment in assignments:
             _set(document, assignment)
+            _expand_recipes(document, chosen, f"--set {assignment}")
         document["seeds"] = document["seeds"] if seeds is None else seeds
         options = " ".join(f"--set {assignment}" for assignment in assignments)
         experiment = _validate(Experiment, document, options or "--seeds")

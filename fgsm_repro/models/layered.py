@@ -14,7 +14,7 @@ from fgsm_repro.models.outputs import Output
 def route(gradient: Tensor, pieces: Tensor, top: Tensor) -> Tensor:
     """Hand each unit's gradient to its largest piece, in dimension -2.
 
-    Pieces that tie each get all of it, as in Theano. One dtype throughout keeps this vectorised.
+    Pieces that tie each get all of it. One dtype throughout keeps this vectorised.
     """
     won = torch.eq(pieces, top.unsqueeze(-2), out=torch.empty_like(pieces))
     return won.mul_(gradient.unsqueeze(-2))

@@ -60,7 +60,7 @@ def photo(
 
 def weights(weight: Array, clean: Array, attacked: Array, eps: float) -> Figure:
     """Figure 2."""
-    figure = canvas(11, 4)
+    figure = canvas(11, 4.4)
     panels = figure.subplots(1, 4, width_ratios=[1, 1, 2, 2])
     _show(panels[0], _centred(weight)[0], "(a) weights")
     _show(panels[1], (np.sign(weight[0]) + 1) / 2, "(b) their signs")

@@ -9,7 +9,7 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_valida
 
 from fgsm_repro.config.base import digest
 from fgsm_repro.errors import BadInput
-from fgsm_repro.files import cache_folder
+from fgsm_repro.files import RESULTS, cache_folder
 from fgsm_repro.report.rows import QUANTITIES
 from fgsm_repro.report.statistics import Row
 
@@ -121,6 +121,11 @@ def read(path: Path) -> Result:
 def find(folder: Path) -> list[tuple[Path, Result]]:
     """The results in and under a folder, each with its own folder."""
     return [(path.parent, read(path)) for path in sorted(folder.rglob(FILE))]
+
+
+def shipped() -> list[tuple[Path, Result]]:
+    """The reference results."""
+    return find(RESULTS / "paper") + find(RESULTS / "quick")
 
 
 def lock(folder: Path) -> FileLock:

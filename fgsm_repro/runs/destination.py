@@ -3,13 +3,12 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from fgsm_repro import __version__
 from fgsm_repro.errors import BadInput
 from fgsm_repro.files import write_whole
 from fgsm_repro.report import results
 from fgsm_repro.report.results import Result
 from fgsm_repro.report.tables import table_files
-from fgsm_repro.training.version import TRAINER_VERSION
+from fgsm_repro.runs.provenance import code_hash
 
 RUNS = Path("runs")
 
@@ -54,11 +53,7 @@ class Destination:
         if stored is None or self.force or self.taken:
             return None
         made = stored.provenance
-        current = (
-            made.get("trainer_version") == TRAINER_VERSION
-            and made.get("versions", {}).get("fgsm-repro") == __version__
-            and device in ("auto", made.get("device"))
-        )
+        current = made.get("code_hash") == code_hash() and device in ("auto", made.get("device"))
         files = ("table.csv", "table.md", "config.yaml", *stored.figures)
         return stored if current and all((self.folder / f).is_file() for f in files) else None
 

@@ -4,10 +4,13 @@ import json
 import platform
 import subprocess
 from datetime import UTC, datetime
+from functools import cache
 from importlib import metadata
+from pathlib import Path
 from typing import Any
 
 from fgsm_repro import __version__
+from fgsm_repro.config.base import digest
 from fgsm_repro.files import ROOT
 
 
@@ -29,6 +32,13 @@ def _source() -> dict[str, Any]:
     return {"commit": commit, "dirty": False if commit else None}
 
 
+@cache
+def code_hash() -> str:
+    """Tells whether a stored result was measured by the code that is running now."""
+    files = sorted(Path(__file__).parents[1].rglob("*.py"))
+    return digest([path.read_text("utf-8") for path in files])
+
+
 def describe(device: str, hardware: str, config_hash: str, seconds: float) -> dict[str, Any]:
     return _source() | {
         "date": datetime.now(UTC).date().isoformat(),
@@ -36,6 +46,7 @@ def describe(device: str, hardware: str, config_hash: str, seconds: float) -> di
         | {name: metadata.version(name) for name in ("torch", "numpy")},
         "device": device,
         "hardware": hardware,
+        "code_hash": code_hash(),
         "config_hash": config_hash,
         "seconds": round(seconds, 1),
     }

@@ -31,7 +31,7 @@ def compile_step(
     with _undone(changed):
         traced = make_fx(lambda tensors: step())([*changed, *read])
     inputs = [tensor.detach() for tensor in (*changed, *read)]
-    compiled = torch.compile(traced, fullgraph=True, dynamic=False)
+    compiled = torch.compile(traced.forward, fullgraph=True, dynamic=False)
     return lambda: compiled(inputs)
 
 

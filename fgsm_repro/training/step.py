@@ -50,7 +50,7 @@ class Stepper:
         counter = Noise(None)
         self._loss(images[:batch], counter)
         self.bits = torch.zeros(counter.used // 4 + 1, dtype=torch.long, device=device)
-        self._descend: Callable[[], None] = self.descend
+        self._compiled: Callable[[], None] | None = None
         self._replay: capture.Replay | None = None
         if compiled:
             self._compile()
@@ -59,7 +59,7 @@ class Stepper:
         changed = [*self.master.parameters(), *self.update.velocity.values(), self.position]
         changed += [] if self.working is self.master else self.parameters
         read = [self.images.x, self.images.y, self.order, self.descents, self.momentum, self.bits]
-        self._descend = capture.compile_step(self.descend, self.working, changed, read)
+        self._compiled = capture.compile_step(self.descend, self.working, changed, read)
         if self.bits.is_cuda:
             self._replay = capture.Replay(self._draw_and_descend, self.generator, changed)
 
@@ -94,7 +94,7 @@ class Stepper:
 
     def _draw_and_descend(self) -> None:
         self._draw()
-        self._descend()
+        (self._compiled or self.descend)()
 
     def start_epoch(self, seed: int, rates: Tensor, momentum: float) -> None:
         """All of the epoch's randomness follows from `seed`, so a checkpoint need hold none."""

@@ -1,0 +1,183 @@
+"""Write what the docs quote from `results/`: the scorecard page, and each marked block.
+
+A block stands between `<!-- generated: NAME -->` and `<!-- end -->`.
+"""
+
+import io
+import json
+import re
+from collections.abc import Callable
+from contextlib import redirect_stdout
+from pathlib import Path
+from typing import Any
+
+from fgsm_repro import terminal
+from fgsm_repro.commands.report import SHIPPED
+from fgsm_repro.files import RESULTS, ROOT
+from fgsm_repro.report import documents, results, tables
+from fgsm_repro.report.costs import cost
+from fgsm_repro.report.scorecard import Scorecard
+from fgsm_repro.report.text import Table, duration
+
+CARD = Scorecard(results.shipped(), SHIPPED)
+
+
+def result(place: str) -> results.Result:
+    return results.read(RESULTS / place / results.FILE)
+
+
+def value(place: str, quantity: str = "error", **labels: Any) -> float:
+    (found,) = [
+        row[quantity]
+        for row in tables.over_all_seeds(result(place).rows)
+        if labels.items() <= row.items()
+    ]
+    return found
+
+
+def markdown(headings: list[str], cells: list[list[str]]) -> str:
+    return tables.markdown_table(Table("", headings, cells))
+
+
+def quick_maxout() -> str:
+    with redirect_stdout(io.StringIO()) as printed:
+        terminal.show_table(tables.claim_tables(result("quick/mnist-maxout"))[-1])
+    return "```text\n" + re.sub(r" +\n", "\n", printed.getvalue()).strip() + "\n```"
+
+
+def beyond_the_paper() -> str:
+    plain, trained = "paper/mnist-maxout", "paper/mnist-adv-training"
+    textbook, exact = (value(plain, attack="fgsm", gradient=g) for g in ("textbook", "exact"))
+    fgsm, pgd = (
+        value(trained, model="adversarial", attack=a, gradient="exact") for a in ("fgsm", "pgd")
+    )
+    return (
+        f"- **Float32 rounding hides errors.** The usual gradient gives {textbook:.1f}% FGSM error "
+        f"on the maxout net, where the paper has 89.4%. One that cannot saturate gives {exact:.1f}%.\n"
+        f"- **FGSM training is no defence against PGD.** It brings the 240-unit net's FGSM error "
+        f"down to {fgsm:.1f}%, and PGD takes it back to {pgd:.1f}%."
+    )
+
+
+def cifar() -> str:
+    cells = []
+    for place in ("quick/cifar10-maxout", "shortened/cifar10-small-short"):
+        numbers = [value(place, measurement="errors", attack="none")]
+        numbers += [value(place, measurement="errors", gradient=g) for g in ("textbook", "exact")]
+        numbers += [value(place, "saturated", measurement="rounding", gradient="textbook")]
+        numbers += [value(place, q, attack="fgsm-in-pixels") for q in ("pixel_rms", "pixel_max")]
+        cells.append([f"results/{place}", *(f"{number:.1f}" for number in numbers)])
+    headings = ["run", "clean error", "textbook FGSM", "exact FGSM", "images at probability 1"]
+    return markdown([*headings, "levels, rms", "levels, largest"], cells)
+
+
+def panda() -> str:
+    cells = []
+    for path in sorted((RESULTS / "panda").glob("*.json")):
+        document = json.loads(path.read_bytes())
+        (photo,) = document["photos"]
+        seen = [f"{photo[k]['name']}, {photo[k]['confidence']:.1f}%" for k in ("before", "after")]
+        cells.append([document["model"], *seen])
+    return markdown(["model", "before", "after"], cells)
+
+
+def benchmarks(*parts: str) -> list[dict[str, Any]]:
+    recorded = json.loads((RESULTS / "benchmarks.json").read_bytes())
+    return [
+        e | {"hardware": recorded[p]["hardware"]} for p in parts for e in recorded[p]["entries"]
+    ]
+
+
+def _time(seconds: float) -> str:
+    return f"{seconds * 1000:.1f} ms" if seconds < 1 else f"{seconds:.1f} s"
+
+
+def ratios(*parts: str) -> str:
+    cells, entries = [], benchmarks(*parts)
+    for e in entries:
+        if e["ratio"] is None:
+            cells.append([e["work"], e["beside"], "not measured", f"{e['target']}x", "-", "-", "-"])
+            continue
+        ours, limit = e["seconds"]["ours"], e["seconds"].get("products alone")
+        cells.append(
+            [
+                e["work"],
+                e["beside"],
+                f"{e['ratio']:.1f}x ({e['range'][0]:.1f} to {e['range'][1]:.1f})",
+                f"{e['target']}x, {'met' if e['ratio'] >= e['target'] else 'missed'}",
+                _time(ours),
+                _time(limit) if limit else "-",
+                f"{e['errors']['ours']:.1f}, {e['errors'][e['beside']]:.1f}",
+            ]
+        )
+    headings = [
+        "work",
+        "beside",
+        "ratio",
+        "target",
+        "ours",
+        "products alone",
+        "error: ours, theirs",
+    ]
+    return f"{markdown(headings, cells)}\n\nOn {entries[0]['hardware']}."
+
+
+def speed_headline() -> str:
+    by_work = {e["work"]: e for e in benchmarks("steps", "whole-command", "attacks")}
+    chosen = (
+        "quick mnist-maxout, the whole command",
+        "adversarial step, 240 units, CPU, bfloat16",
+        "sweep of 20 eps, maxout, 10,000 images",
+        "sweep of 20 eps, ResNet-18, 8 images",
+    )
+    cells = [[w, by_work[w]["beside"], f"{by_work[w]['ratio']:.1f}x"] for w in chosen]
+    return markdown(["work, on two CPU cores", "beside", "speed"], cells)
+
+
+def commands() -> str:
+    cells = [
+        [e["work"], f"{e['seconds']:.2f}", str(e["limit"] or "-"), str(e["megabytes"])]
+        for e in benchmarks("commands")
+    ]
+    return markdown(["command", "seconds", "target", "peak MB"], cells)
+
+
+def experiments() -> str:
+    cells = []
+    for _, found in CARD.found:
+        if found.profile == "quick":
+            total, measuring = (found.provenance[k] for k in ("seconds", "measuring_seconds"))
+            name = found.experiment
+            cells.append([name, duration(total), duration(measuring), cost(name, "paper")])
+    return markdown(
+        ["experiment", "quick, measured", "of that, measuring", "paper, estimated"], cells
+    )
+
+
+BLOCKS: dict[str, Callable[[], str]] = {
+    "headline": lambda: f"**{CARD.headline}**",
+    "quick-maxout": quick_maxout,
+    "beyond-the-paper": beyond_the_paper,
+    "cifar": cifar,
+    "panda": panda,
+    "speed-headline": speed_headline,
+    "speed-training": lambda: ratios("steps", "whole-command"),
+    "speed-attacks": lambda: ratios("attacks"),
+    "speed-commands": commands,
+    "speed-experiments": experiments,
+}
+
+
+def pages() -> dict[Path, str]:
+    """Each page as it should be."""
+    marked = re.compile(r"(<!-- generated: ([\w-]+) -->\n).*?(<!-- end -->)", re.S)
+    wanted = {
+        path: marked.sub(lambda m: f"{m[1]}{BLOCKS[m[2]]()}\n{m[3]}", path.read_text("utf-8"))
+        for path in [ROOT / "README.md", *(ROOT / "docs").glob("*.md")]
+    }
+    return wanted | {ROOT / "docs/scorecard.md": documents.as_markdown(CARD)}
+
+
+if __name__ == "__main__":
+    for page, text in pages().items():
+        page.write_text(text, "utf-8")
