@@ -1,5 +1,6 @@
 """Options in, calls out. Each command imports what it needs, so that most never load torch."""
 
+import io
 import os
 import sys
 import time
@@ -10,7 +11,7 @@ from typing import Annotated, Any
 import typer
 
 from fgsm_repro import __version__
-from fgsm_repro.errors import BadInput, RunFailed
+from fgsm_repro.errors import BadInput
 from fgsm_repro.files import experiment_names
 from fgsm_repro.terminal import say
 
@@ -248,8 +249,13 @@ def image(
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # as standard error does
     try:
         app()
-    except (BadInput, RunFailed, OSError, MemoryError) as error:
+    except (BadInput, OSError, MemoryError, RuntimeError) as error:
+        # torch reports a CPU's lack of memory as a plain RuntimeError. Any other is our bug.
+        if type(error) is RuntimeError and "allocate memory" not in str(error):
+            raise
         say(f"Error: {str(error) or 'out of memory'}", aside=True, style="red")
         sys.exit(2 if isinstance(error, BadInput) else 1)

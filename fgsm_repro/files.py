@@ -1,7 +1,6 @@
 """Where the product's files lie, and how it writes them."""
 
 import os
-import uuid
 from collections.abc import Mapping
 from pathlib import Path
 
@@ -28,8 +27,11 @@ def cache_folder() -> Path:
 
 
 def write_whole(files: Mapping[Path, bytes | str]) -> None:
-    """Each file appears whole, in this order, and none does unless all fit on the disk."""
-    partials = {path: path.with_name(f".{uuid.uuid4().hex}.partial") for path in files}
+    """Each file appears whole, in this order, and none does unless all fit on the disk.
+
+    The caller holds a lock on them. What a killed writer leaves behind, the next one writes over.
+    """
+    partials = {path: path.with_name(f".{path.name}.partial") for path in files}
     try:
         for path, content in files.items():
             path.parent.mkdir(parents=True, exist_ok=True)

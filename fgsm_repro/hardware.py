@@ -57,6 +57,8 @@ class _OneDnnLinear(TorchFunctionMode):
             x, weight, *bias = args
             if (
                 x.dtype == weight.dtype == torch.float32
+                and type(weight) in (torch.Tensor, torch.nn.Parameter)
+                and not torch.is_autocast_enabled("cpu")
                 and x.ndim > 1
                 and x.layout == weight.layout == torch.strided
                 and weight.ndim == 2

@@ -33,15 +33,33 @@ def say(message: str, *, aside: bool = False, style: str = "") -> None:
     console(aside=aside).print(Text(printable(message), style), soft_wrap=True)
 
 
-def show_table(table: Table, *, aside: bool = False) -> None:
-    drawn = rich.table.Table(box=rich.box.SIMPLE_HEAD, show_edge=False, collapse_padding=True)
+def _columns(table: Table, width: int) -> list[int]:
+    """All, less the spare ones that keep the table from fitting."""
+    needs = {
+        index: 2 + max(map(len, [*heading.split(), *(line[index] for line in table.cells)]))
+        for index, heading in enumerate(table.headings)
+    }
     for index, heading in enumerate(table.headings):
+        if heading in table.spare and sum(needs.values()) > width:
+            del needs[index]
+    return list(needs)
+
+
+def show_table(table: Table, *, aside: bool = False) -> None:
+    output = console(aside=aside)
+    drawn = rich.table.Table(
+        box=rich.box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True
+    )
+    columns = _columns(table, output.width)
+    for index in columns:
         numeric = all(line[index][:1] in "0123456789->" for line in table.cells)
-        drawn.add_column(Text(heading), justify="right" if numeric else "left", overflow="fold")
+        heading = Text(table.headings[index])
+        drawn.add_column(heading, justify="right" if numeric else "left", overflow="fold")
     for line in table.cells:
-        drawn.add_row(*(Text(printable(c), _STYLES.get(c.split(",")[0], "")) for c in line))
+        cells = (line[index] for index in columns)
+        drawn.add_row(*(Text(printable(c), _STYLES.get(c.split(",")[0], "")) for c in cells))
     say(table.title, aside=aside, style="bold")
-    console(aside=aside).print(drawn)
+    output.print(drawn)
     say(table.caption and f"{table.caption}\n", aside=aside)
 
 

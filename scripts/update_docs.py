@@ -53,7 +53,8 @@ def beyond_the_paper() -> str:
     )
     return (
         f"- **Float32 rounding hides errors.** The usual gradient gives {textbook:.1f}% FGSM error "
-        f"on the maxout net, where the paper has 89.4%. One that cannot saturate gives {exact:.1f}%.\n"
+        f"on the maxout net, where the paper has 89.4%. "
+        f"One that cannot saturate gives {exact:.1f}%.\n"
         f"- **FGSM training is no defence against PGD.** It brings the 240-unit net's FGSM error "
         f"down to {fgsm:.1f}%, and PGD takes it back to {pgd:.1f}%."
     )

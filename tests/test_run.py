@@ -75,6 +75,12 @@ def test_other_attack_settings_train_nothing_and_replace_nothing(cli, tiny):
     assert models() == stored
 
 
+def test_a_users_own_file_in_the_folder_is_not_written_over(cli, tiny):
+    Path("out/tiny").mkdir(parents=True)
+    Path("out/tiny/config.yaml").write_text("# mine")
+    cli("run tiny.yaml --out out").refused("files of your own")
+
+
 def test_only_the_papers_own_recipe_gets_a_verdict(cli):
     quick = cli("run mnist-softmax --profile quick")
     assert "quick" in quick.out

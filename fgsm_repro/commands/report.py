@@ -30,7 +30,8 @@ def write_report(folder: Path | None, out: Path | None) -> None:
         out / "report.tex": documents.as_latex(card),
         out / "report.html": documents.as_html(card),
     }
-    write_whole(files)
+    with results.lock(out):
+        write_whole(files)
     terminal.show_table(card.table(full=False))
     for _, finding in card.findings:
         if finding.verdict:

@@ -105,7 +105,7 @@ def _outcomes(
 
 
 def _prepare(experiments: Sequence[Experiment], placement: Placement) -> "Runner":
-    """With workers or Slurm, all training is done here, before anything is measured."""
+    """What workers or Slurm are to train is trained here, before anything is measured."""
     from fgsm_repro.runs import estimate, launch
     from fgsm_repro.runs.runner import Runner
 
@@ -114,7 +114,7 @@ def _prepare(experiments: Sequence[Experiment], placement: Placement) -> "Runner
 
         slurm = Slurm(placement.slurm, placement.device, placement.jobs, placement.slurm_options)
         runner = Runner(slurm.local_device, placement.deadline, slurm.backend)
-        runner.train_elsewhere(experiments, slurm)
+        runner.train_elsewhere(runner.pending(experiments), slurm)
         return runner
     runner = Runner(placement.device, placement.deadline)
     at_scale = runner.pending([e for e in experiments if e.profile == "paper"])
@@ -126,6 +126,10 @@ def _prepare(experiments: Sequence[Experiment], placement: Placement) -> "Runner
             aside=True,
         )
     devices = launch.worker_devices(placement.jobs or "1", placement.device, runner.device)
-    if len(devices) > 1:
-        runner.train_elsewhere(experiments, launch.LocalWorkers(devices))
+    spread = runner.pending(experiments)
+    if placement.jobs == "auto" and runner.device.type == "cpu":
+        # Convolutions use all cores well, and a copy of CIFAR-10 for each worker is 1 GB.
+        spread = [job for job in spread if job.recipe.data.name == "mnist"]
+    if len(devices) > 1 and len(spread) > 1:
+        runner.train_elsewhere(spread, launch.LocalWorkers(devices))
     return runner

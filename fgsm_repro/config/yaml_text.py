@@ -114,6 +114,5 @@ def read(path: Path) -> dict[str, Any]:
 
 
 def dump(document: Any) -> str:
-    return yaml.dump(
-        document, Dumper=_Dumper, sort_keys=False, allow_unicode=True, default_flow_style=False
-    )
+    """In ASCII, so that it reads back whatever encoding a shell redirects it in."""
+    return yaml.dump(document, Dumper=_Dumper, sort_keys=False, default_flow_style=False)

@@ -2,7 +2,7 @@
 
 import copy
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from itertools import chain
 from typing import Any
 
@@ -30,14 +30,19 @@ NO_GRADIENT = (
 @contextmanager
 def in_eval_mode(module: nn.Module) -> Iterator[None]:
     """Each submodule gets back the mode that it had."""
-    training = [part for part in module.modules() if getattr(part, "training", False)]
+    modes = {part: part.training for part in module.modules() if hasattr(part, "training")}
+    if not any(modes.values()):
+        yield
+        return
     try:
-        for part in training:
-            part.training = False
+        with suppress(NotImplementedError):  # an exported model is fixed in the mode it had
+            module.eval()
         yield
     finally:
-        for part in training:
-            part.training = True
+        with suppress(NotImplementedError):
+            module.train(modes.get(module, False))
+        for part, training in modes.items():
+            part.training = training
 
 
 class _Squashing(TorchFunctionMode):
@@ -120,6 +125,7 @@ class Adapter(Classifier):
         std: Sequence[float] | None = None,
     ) -> None:
         super().__init__()
+        module = getattr(module, "_orig_mod", module)  # compiling for each batch size is slower
         if std and min(std) <= 0:
             raise BadInput("--std must be above 0.")
         self.mean = _per_channel(mean, x, "--mean") if mean else None

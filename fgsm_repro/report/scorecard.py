@@ -129,7 +129,8 @@ class Scorecard:
             headings = [headings[0], "quantity", *headings[1:], "command"]
             for row, line in zip(cells, self.lines, strict=True):
                 row[1:] = [line.claim.quantity, *row[1:], line.command]
-        return Table(f"The paper's numbers ({self.profile} profile)", headings, cells, INTERVALS)
+        title = f"The paper's numbers ({self.profile} profile)"
+        return Table(title, headings, cells, INTERVALS, spare=["section", "95% interval"])
 
     @property
     def explanations(self) -> dict[str, str]:

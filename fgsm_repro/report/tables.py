@@ -43,9 +43,14 @@ def label(value: Any) -> str:
 
 
 def measurement_table(rows: Sequence[Row], title: str) -> Table:
-    """Means over the seeds. The first quantity has its interval beside it."""
+    """Means over the seeds. The first quantity has its interval beside it.
+
+    Labels that all rows share go under the table, to keep it narrow.
+    """
     means = over_all_seeds(rows)
-    labels = [n for n in LABELS[1:] if any(row[n] is not None for row in means)]
+    labels = [n for n in LABELS[1:] if len({row[n] for row in means}) > 1]
+    shared = [n for n in LABELS[1:] if n not in labels and means[0][n] is not None]
+    caption = ", ".join(f"{name}: {label(means[0][name])}" for name in shared)
     quantities = [n for n in QUANTITIES if any(row.get(n) is not None for row in means)]
     headings = [*labels, "n", *map(heading, quantities)]
     cells = []
@@ -56,18 +61,20 @@ def measurement_table(rows: Sequence[Row], title: str) -> Table:
         cells.append([*(label(row[name]) for name in labels), str(row["n"]), *values])
     if quantities:
         headings.insert(len(labels) + 2, "95% interval")
-    return Table(title, headings, cells)
+    return Table(title, headings, cells, caption, spare=["95% interval"])
 
 
 def measurement_tables(result: Result) -> list[Table]:
-    diagnostics = [measurement_table(result.diagnostics, "checks on a sample")]
-    return [
+    tables = [
         measurement_table(
             [row for row in result.rows if row.get("measurement") == name],
             f"{name}: {result.label}",
         )
         for name in dict.fromkeys(row.get("measurement") for row in result.rows)
-    ] + diagnostics * bool(result.diagnostics)
+    ]
+    if result.diagnostics:
+        tables.append(measurement_table(result.diagnostics, "checks on a sample"))
+    return tables
 
 
 def finding_table(finding: FindingResult, result: Result) -> Table:

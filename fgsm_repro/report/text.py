@@ -17,6 +17,7 @@ class Table:
     headings: Sequence[str]
     cells: Sequence[Sequence[str]]
     caption: str = ""
+    spare: Sequence[str] = ()  # headings of the columns that a narrow terminal may leave out
 
 
 def printable(text: str) -> str:

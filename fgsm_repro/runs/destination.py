@@ -11,6 +11,7 @@ from fgsm_repro.report.tables import table_files
 from fgsm_repro.runs.provenance import code_hash
 
 RUNS = Path("runs")
+_BESIDE = ("table.csv", "table.md", "config.yaml")
 
 
 def check_is_folder(folder: Path) -> None:
@@ -37,13 +38,14 @@ class Destination:
         """By the result of another config, or by files that are not ours."""
         if stored := self._stored():
             return stored.provenance.get("config_hash") != self.config_hash
-        return (self.folder / results.FILE).exists()
+        there = {name for name in (results.FILE, *_BESIDE) if (self.folder / name).exists()}
+        return there not in (set(), set(_BESIDE))
 
     def check(self) -> None:
         check_is_folder(self.folder)
         if self.taken and not self.force:
             raise BadInput(
-                f"{self.folder} holds a result made with another config. "
+                f"{self.folder} holds a result made with another config, or files of your own. "
                 "Give another --out, or --force to replace it."
             )
 
@@ -54,7 +56,7 @@ class Destination:
             return None
         made = stored.provenance
         current = made.get("code_hash") == code_hash() and device in ("auto", made.get("device"))
-        files = ("table.csv", "table.md", "config.yaml", *stored.figures)
+        files = (*_BESIDE, *stored.figures)
         return stored if current and all((self.folder / f).is_file() for f in files) else None
 
     def write(self, result: Result, files: dict[str, bytes | str]) -> None:

@@ -60,9 +60,8 @@ class Runner:
                 )
                 progress.finish(group)
 
-    def train_elsewhere(self, experiments: Sequence[Experiment], launcher: Launcher) -> None:
+    def train_elsewhere(self, pending: Sequence[Job], launcher: Launcher) -> None:
         """A job that fails stops only what needs it, which `run` then reports."""
-        pending = self.pending(experiments)
         for job in pending:
             try:
                 sources.fetch(job.recipe.data)  # workers may have no network
