@@ -1,4 +1,4 @@
-"""python -m benchmarks [steps] [whole-command] [attacks] [commands] [costs]"""
+"""python -m benchmarks [steps] [whole-command] [attacks] [commands] [experiments] [costs]"""
 
 import json
 import sys
@@ -16,6 +16,7 @@ PARTS = {
     "whole-command": ("training", "whole_command"),
     "attacks": ("attacks", "attacks"),
     "commands": ("commands", "commands"),
+    "experiments": ("commands", "experiments"),
 }
 
 for part in sys.argv[1:] or [*PARTS, "costs"]:

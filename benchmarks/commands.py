@@ -10,8 +10,10 @@ import numpy as np
 from PIL import Image
 
 from benchmarks.timing import Entry, command
+from fgsm_repro.config import loading
 from fgsm_repro.data import mnist, photos
-from fgsm_repro.files import RESULTS
+from fgsm_repro.files import RESULTS, experiment_names
+from fgsm_repro.runs.runner import Runner
 
 RESNET = "--model timm:resnet18.a1_in1k"
 
@@ -42,7 +44,7 @@ def commands() -> Iterator[Entry]:
             ("list", "list", 1),
             ("show", "show mnist-rubbish", 1),
             ("check, all quick results", f"check {RESULTS / 'quick'}", 1),
-            ("report, the shipped results", f"report {RESULTS}", 3),
+            ("report, all quick results", f"report {RESULTS / 'quick'}", 3),
             ("attack, maxout, .npz of 6,000", f"{sweep} 6000.npz", None),
             ("attack, maxout, .npz of 60,000", f"{sweep} 60000.npz", None),
             ("attack, ResNet-18, 10 photos", f"attack {RESNET} --eps 2/255 --data 10", None),
@@ -58,3 +60,13 @@ def commands() -> Iterator[Entry]:
                 "megabytes": megabytes,
                 "limit": limit,
             }
+
+
+def experiments() -> Iterator[Entry]:
+    """Measuring and drawing, in the quick profile, once the models are in the store."""
+    with tempfile.TemporaryDirectory() as folder, chdir(folder):
+        for name in experiment_names():
+            runner = Runner()
+            runner.train(runner.pending([loading.stock(name, "quick")]))
+            seconds, megabytes = command("run", name, "--profile", "quick")
+            yield {"work": name, "seconds": round(seconds, 2), "megabytes": megabytes}

@@ -144,15 +144,12 @@ def commands() -> str:
 
 
 def experiments() -> str:
-    cells = []
-    for _, found in CARD.found:
-        if found.profile == "quick":
-            total, measuring = (found.provenance[k] for k in ("seconds", "measuring_seconds"))
-            name = found.experiment
-            cells.append([name, duration(total), duration(measuring), cost(name, "paper")])
-    return markdown(
-        ["experiment", "quick, measured", "of that, measuring", "paper, estimated"], cells
-    )
+    cells = [
+        [e["work"], duration(e["seconds"]), str(e["megabytes"])]
+        + [cost(e["work"], profile) for profile in ("quick", "paper")]
+        for e in benchmarks("experiments")
+    ]
+    return markdown(["experiment", "measuring", "peak MB", "all, quick", "all, paper"], cells)
 
 
 BLOCKS: dict[str, Callable[[], str]] = {

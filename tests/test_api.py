@@ -122,6 +122,13 @@ def test_what_models_take_and_return(form):
     )
 
 
+def test_a_model_that_takes_one_image_at_a_time():
+    net = convnet()
+    single = Around(net, lambda net, x: net(x.view(1, 3, 8, 8))[0])
+    given = data(net, 5)
+    assert counts(attack(single, given, 0.01, batch_size=1)) == counts(attack(net, given, 0.01))
+
+
 @pytest.mark.filterwarnings("ignore:.*torch.jit")
 def test_scripted_probabilities_and_other_precisions():
     net = convnet()

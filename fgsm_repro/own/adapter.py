@@ -61,20 +61,21 @@ class _Squashing(TorchFunctionMode):
 
 def _scores_in(returned: Any, count: int) -> Tensor:
     """Models return tensors, tuples, dicts, and objects with a `logits` field."""
+    most_dimensions = 2 if count > 1 else 1  # once squeezed
     if isinstance(returned, Mapping):
         named = [returned[key] for key in _LOGIT_KEYS if key in returned]
         returned = named[0] if named else list(returned.values())
     returned = getattr(returned, "logits", returned)
     if isinstance(returned, list | tuple):
         floats = [r for r in returned if torch.is_tensor(r) and r.is_floating_point() and r.ndim]
-        flat = [r for r in floats if r.squeeze().ndim <= (2 if count > 1 else 1)]
+        flat = [r for r in floats if r.squeeze().ndim <= most_dimensions]
         # Beside its logits a model gives features, which are wider, or auxiliary logits, later.
         widths = [r for r in flat if r.numel() > count] or flat
         returned = min(widths, key=Tensor.numel, default=returned)
     if not (torch.is_tensor(returned) and returned.is_floating_point()):
         kind = returned.dtype if torch.is_tensor(returned) else type(returned).__name__
         raise ValueError(f"it returned {kind}, not a score for each class")
-    if count > 1 and (returned.shape[:1] != (count,) or returned.squeeze().ndim > 2):
+    if returned.squeeze().ndim > most_dimensions or (count > 1 and returned.shape[:1] != (count,)):
         raise ValueError(f"it returned the shape {tuple(returned.shape)}, not ({count}, classes)")
     return returned
 
@@ -157,7 +158,8 @@ class Adapter(Classifier):
 
     def _learn_output(self, module: nn.Module, scores: Tensor, sigmoid: bool) -> None:
         self.classes = max(scores.shape[1], 2)
-        sums_to_one = scores.min() >= 0 and (scores.double().sum(1) - 1).abs().max() < 1e-2
+        slack = 1e-5 if scores.dtype.itemsize >= 4 else 1e-2
+        sums_to_one = scores.min() >= 0 and (scores.double().sum(1) - 1).abs().max() < slack
         if isinstance(module, Classifier):
             self.output = module.output
         elif sigmoid:

@@ -24,7 +24,7 @@ from fgsm_repro.report.statistics import Row
 
 Data = str | Path | tuple[Tensor | Array, Tensor | Array]
 
-_PROBE = 16
+_PROBE = 8
 _VALUES_A_BATCH = {"cpu": 2**21, "cuda": 2**23}
 _LARGEST_BATCH = 1000
 
@@ -84,7 +84,7 @@ def adapt_to_photos(
 
 
 def _from_folder(
-    network: Network, folder: Folder, device: torch.device, notes: list[str]
+    network: Network, folder: Folder, device: torch.device, probe: int, notes: list[str]
 ) -> tuple[Adapter, Labelled]:
     framing, sizes = network.framing, folder.sizes()
     if framing.size is None:
@@ -96,7 +96,9 @@ def _from_folder(
             )
     if folder.skipped:
         notes.append(f"Skipped {len(folder.skipped)} other file(s), such as {folder.skipped[0]}.")
-    model, framing = adapt_to_photos(network, framing, lambda f: next(folder.pixels(f, 2)), device)
+    model, framing = adapt_to_photos(
+        network, framing, lambda f: next(folder.pixels(f, probe)), device
+    )
     classes = classes_of(network, model.classes, notes)
     names = [name for _, name in folder.files]
     indices = {name: classes.find(name, "The folder") for name in sorted(set(names))}
@@ -106,14 +108,15 @@ def _from_folder(
 
 
 def adapt(
-    network: Network, data: Labelled | Folder, device: torch.device
+    network: Network, data: Labelled | Folder, device: torch.device, batch_size: int | None = None
 ) -> tuple[Adapter, Labelled]:
     notes: list[str] = []
+    probe = min(batch_size or _PROBE, _PROBE)  # some models take one image at a time
     if isinstance(data, Folder):
-        model, data = _from_folder(network, data, device, notes)
+        model, data = _from_folder(network, data, device, probe, notes)
     else:
         model = Adapter(
-            network.module, next(data.pixels(_PROBE)).to(device), network.mean, network.std
+            network.module, next(data.pixels(probe)).to(device), network.mean, network.std
         )
     model.notes += notes
     for label in (int(data.labels.min()), int(data.labels.max())):
@@ -146,7 +149,7 @@ def evaluate(
 ) -> Outcome:
     device = device_of(network)
     with in_eval_mode(network.module), hardware.measuring(device):
-        model, images = adapt(network, data, device)
+        model, images = adapt(network, data, device, batch_size)
         size, total = batch_size or default_batch_size(images, device), len(images.labels)
         wanted = diagnostics.sample_size(next(images.pixels(1)).numel()) if diagnose else 0
         sample: list[tuple[Tensor, Tensor]] = []
