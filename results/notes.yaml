@@ -1,1 +1,11 @@
-x: y
+# What we know of each claim that differs. The report shows these; its tables hold the numbers.
+maxout.clean_error: >-
+  This is one seed, and the paper's value lies just below its sampling interval. The step is tested
+  against a float64 reference and the recipe is the authors', but we have not ruled out bfloat16
+  products or the luck of the seed.
+rbf.fgsm_error: >-
+  The paper does not say how its RBF net was trained, and we chose on validation data. The error moves
+  with the learning rate and the starting precision, as mnist-sensitivity shows.
+rbf.clean_confidence: >-
+  The net grows more confident the further it is trained, and ours is trained until validation error
+  levels off. Lower rates in mnist-sensitivity give lower confidences.

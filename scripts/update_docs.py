@@ -67,8 +67,9 @@ def cifar() -> str:
         numbers += [value(place, measurement="errors", gradient=g) for g in ("textbook", "exact")]
         numbers += [value(place, "saturated", measurement="rounding", gradient="textbook")]
         numbers += [value(place, q, attack="fgsm-in-pixels") for q in ("pixel_rms", "pixel_max")]
-        cells.append([f"results/{place}", *(f"{number:.1f}" for number in numbers)])
-    headings = ["run", "clean error", "textbook FGSM", "exact FGSM", "images at probability 1"]
+        images = value(place, "n", measurement="errors", attack="none")
+        cells.append([f"results/{place}", str(images), *(f"{number:.1f}" for number in numbers)])
+    headings = ["run", "n", "clean error", "textbook FGSM", "exact FGSM", "images at probability 1"]
     return markdown([*headings, "levels, rms", "levels, largest"], cells)
 
 

@@ -1,0 +1,57 @@
+name: mnist-rbf
+title: The shallow RBF net
+section: '7'
+profile: quick
+note: 'Quick profile: 3 epochs.'
+seeds: 1
+eps: 0.25
+models:
+  rbf:
+    data:
+      name: mnist
+      augment: false
+    network:
+      kind: rbf
+      initial_precision: 0.03
+    objective:
+      kind: plain
+    training:
+      epochs: 3
+      batch: 100
+      rate: 3.0
+      rate_divisor: 1.0
+      final_rate_share: 0.0
+      momentum: 0.9
+      final_momentum_epoch: 250
+      l1: 0.0
+      l2: 0.0
+      precision: float32
+    members: 1
+    average: probabilities
+    seed_offset: 0
+measurements:
+  errors:
+    kind: error
+    attacks:
+    - none
+    - fgsm
+    - fgsm-clipped
+    split: test
+    steps: 40
+figures: {}
+claims:
+  rbf.fgsm_error:
+    attack: fgsm
+    gradient: textbook
+    read: error
+    fitted: false
+  rbf.fgsm_confidence:
+    attack: fgsm
+    gradient: textbook
+    read: confidence_on_mistakes
+    fitted: false
+  rbf.clean_confidence:
+    attack: none
+    read: confidence
+    fitted: false
+findings: {}
