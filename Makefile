@@ -43,7 +43,7 @@ paper-results: $(VENV)/.installed
 	$(BIN)/python scripts/paper_results.py --jobs $(JOBS)
 
 bench: $(VENV)/.developing
-	$(BIN)/pip install --quiet scikit-learn
+	$(BIN)/pip install --quiet scikit-learn six
 	$(BIN)/pip install --quiet --no-deps cleverhans==4.0.0 adversarial-robustness-toolbox==1.20.1
 	$(BIN)/python -m benchmarks $(PARTS)
 	$(MAKE) docs

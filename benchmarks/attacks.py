@@ -87,6 +87,7 @@ def _compare(
 
     for examples in PEERS.values():  # warm up
         examples(net, images.x[:batch], images.y[:batch], sizes[0], False)
+    api.attack(net, (images.x[:batch], images.y[:batch]), sizes[0], diagnose=False)
     first = interleaved({name: partial(peer, name) for name in PEERS}, 1)
     fastest = min(PEERS, key=lambda name: first[name][0])
     times = interleaved({fastest: partial(peer, fastest), "ours": ours}, 3)

@@ -25,6 +25,8 @@ def _recipe(name: str, units: int | None) -> Recipe:
     document = loading.load_recipe(name, "paper").recipe.model_dump()
     document["training"]["early_stopping"] = None
     document["network"]["units"] = units or document["network"]["units"]
+    # From the recipe's tiny weights, neither side would learn anything in so few steps.
+    document["network"]["initial_range"] = 0.05
     return Recipe(**document)
 
 
@@ -72,7 +74,7 @@ def _steps(
 
 def steps() -> Iterator[Entry]:
     for bfloat16, target in ((True, 3), (False, 1.3)):
-        for units, count in ((240, 100), (1600, 10)):
+        for units, count in ((240, 100), (1600, 6)):
             for kind, name in (("plain", "maxout"), ("adversarial", "maxout-adversarial")):
                 work = f"{kind} step, {units} units, CPU, {'bfloat16' if bfloat16 else 'float32'}"
                 if bfloat16 and not hardware.has_bfloat16(CPU):

@@ -71,8 +71,10 @@ def fgsm(
     opened, device = evaluation.open_data((x, y), settings, None), evaluation.device_of(network)
     with in_eval_mode(model), hardware.measuring(device):
         adapted, images = evaluation.adapt(network, opened, device)
-        examples = [
-            AttackedBatch(adapted, *batch, bounds=bounds).examples(Trial("fgsm", gradient, eps))
-            for batch in images.batches(evaluation.default_batch_size(images, device), device)
-        ]
+        size, trial = evaluation.default_batch_size(images, device), Trial("fgsm", gradient, eps)
+        with adapted.attacked():
+            examples = [
+                AttackedBatch(adapted, *batch, bounds=bounds).examples(trial)
+                for batch in images.batches(size, device)
+            ]
     return torch.cat(examples).reshape(x.shape).to(x.device)

@@ -170,7 +170,9 @@ def test_one_logit_is_its_two_logit_twin(end):
 def test_a_model_with_no_gradient_is_never_called_robust(function):
     net = convnet()
     with pytest.raises(BadInput, match="No gradient reaches the input"):
-        attack(Around(net, function), data(net), 0.1)
+        attack(Around(net, function), data(net), 0.1, batch_size=30)
+    with pytest.raises(BadInput, match="No gradient reaches the input"):
+        fgsm(Around(net, function), *data(net), 0.1)
 
 
 def test_notes_say_when_the_textbook_gradient_misleads_or_gradients_are_masked():

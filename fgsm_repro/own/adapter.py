@@ -11,7 +11,6 @@ import torch.nn.functional as F
 from torch import Tensor, nn
 from torch.overrides import TorchFunctionMode
 
-from fgsm_repro.attacks.gradients import loss_gradient
 from fgsm_repro.errors import BadInput, RunFailed
 from fgsm_repro.models.classifier import Classifier
 from fgsm_repro.models.outputs import Sigmoid
@@ -113,7 +112,7 @@ class Refusal(BadInput):
 
 
 class Adapter(Classifier):
-    """Finds out, on the images `x`, what `module` takes and what it returns.
+    """Finds out, on an image or two, `x`, what `module` takes and what it returns.
 
     `module` must be in eval mode. It is not changed: one in half precision is copied to float32.
     """
@@ -133,11 +132,11 @@ class Adapter(Classifier):
         self.std = _per_channel(std, x, "--std") if std else None
         self.notes: list[str] = []
         self.squashed: str | None = None
+        self.gradient_seen: bool | None = None  # None until one is asked for
         with torch.inference_mode(False), torch.enable_grad():
-            sample = x[:2].clone().requires_grad_()
+            sample = x.clone().requires_grad_()
             scores = self._first_that_works(module, sample)
             self._learn_output(module, scores.reshape(len(sample), -1), _ends_in_sigmoid(scores))
-        self._check_gradient(x)
 
     def _first_that_works(self, module: nn.Module, x: Tensor) -> Tensor:
         tensors = chain(module.parameters(), module.buffers())
@@ -175,19 +174,24 @@ class Adapter(Classifier):
         if self.squashed:
             self.notes.append("The model returns probabilities, so its logits were attacked.")
 
-    def _check_gradient(self, x: Tensor) -> None:
-        for sample in (x[:2], x):
-            try:
-                y = torch.zeros(len(sample), dtype=torch.long, device=x.device)
-                slope = loss_gradient(self, self.output, sample, y)[1]
-            except (RunFailed, torch.OutOfMemoryError):
-                raise
-            except RuntimeError as error:
-                cause = str(error).partition("\n")[0]
-                raise BadInput(f"{NO_GRADIENT} ({cause})") from error
-            if slope.nan_to_num().any():
-                return
-        raise BadInput(NO_GRADIENT)
+    @contextmanager
+    def attacked(self) -> Iterator[None]:
+        """Refuses the model unless some gradient taken in this block reaches the input.
+
+        Watching the attack's own gradients costs nothing; a trial pass would double a small job.
+        """
+        try:
+            yield
+        except (RunFailed, torch.OutOfMemoryError):
+            raise
+        except RuntimeError as error:  # `forward` explains its own failures, so this is autograd's
+            cause = str(error).partition("\n")[0]
+            raise BadInput(f"{NO_GRADIENT} ({cause})") from error
+        if self.gradient_seen is False:
+            raise BadInput(NO_GRADIENT)
+
+    def _watch(self, gradient: Tensor) -> None:
+        self.gradient_seen = bool(gradient.nan_to_num().any())
 
     def _raw(self, x: Tensor) -> Tensor:
         x = x if self.mean is None else x - self.mean
@@ -209,6 +213,8 @@ class Adapter(Classifier):
         return logs if self.squashed == "softmax" else logs - (1 - scores).clamp(min=tiny).log()
 
     def forward(self, x: Tensor) -> Tensor:
+        if x.requires_grad and not self.gradient_seen:
+            x.register_hook(self._watch)
         try:
             logits = self._logits(x).reshape(len(x), -1)
         except torch.OutOfMemoryError as error:

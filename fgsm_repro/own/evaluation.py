@@ -24,7 +24,7 @@ from fgsm_repro.report.statistics import Row
 
 Data = str | Path | tuple[Tensor | Array, Tensor | Array]
 
-_PROBE = 8
+_PROBE = 2
 _VALUES_A_BATCH = {"cpu": 2**21, "cuda": 2**23}
 _LARGEST_BATCH = 1000
 
@@ -162,7 +162,8 @@ def evaluate(
                 on_progress(index * size + len(y), total)
 
         attacks = trials(["none", *settings.attacks], sorted(settings.eps), [settings.gradient])
-        rows = errors(model, batches(), attacks, bounds=settings.bounds)
+        with model.attacked():
+            rows = errors(model, batches(), attacks, bounds=settings.bounds)
         checks: list[Row] = []
         notes: list[str] = []
         if diagnose and (eps := max(settings.eps)) > 0:

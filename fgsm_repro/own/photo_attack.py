@@ -72,7 +72,8 @@ class PhotoAttack:
             before = self._predict(x)
             y = torch.tensor([before.index if self.target is None else self.target])
             on_device = (x.to(self.device), y.to(self.device))
-            signs = loss_gradient(self.model, self.model.output, *on_device)[1].sign().cpu()
+            with self.model.attacked():
+                signs = loss_gradient(self.model, self.model.output, *on_device)[1].sign().cpu()
             signs = signs.nan_to_num() * (1 if self.target is None else -1)
             moved = step(x, signs, levels / 255, (0, 1)).mul(255).round().byte()
             png = io.BytesIO()
