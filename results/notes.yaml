@@ -4,8 +4,8 @@ maxout.clean_error: >-
   against a float64 reference and the recipe is the authors', but we have not ruled out bfloat16
   products or the luck of the seed.
 rbf.fgsm_error: >-
-  The paper does not say how its RBF net was trained, and we chose on validation data. The error moves
-  with the learning rate and the starting precision, as mnist-sensitivity shows.
+  The paper does not say how its RBF net was trained, and we chose the rate on validation data. In
+  mnist-sensitivity a tenth of that rate meets this number, but to choose it would be a fit.
 rbf.clean_confidence: >-
   The net grows more confident the further it is trained, and ours is trained until validation error
-  levels off. Lower rates in mnist-sensitivity give lower confidences.
+  levels off. The lower rate that meets the FGSM error meets this number too.

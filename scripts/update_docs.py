@@ -47,6 +47,8 @@ def quick_maxout() -> str:
 
 def beyond_the_paper() -> str:
     plain, trained = "paper/mnist-maxout", "paper/mnist-adv-training"
+    scale = "" if (RESULTS / trained).exists() else " in the quick profile"
+    trained = trained.replace("paper", "quick") if scale else trained
     textbook, exact = (value(plain, attack="fgsm", gradient=g) for g in ("textbook", "exact"))
     fgsm, pgd = (
         value(trained, model="adversarial", attack=a, gradient="exact") for a in ("fgsm", "pgd")
@@ -56,7 +58,7 @@ def beyond_the_paper() -> str:
         f"on the maxout net, where the paper has 89.4%. "
         f"One that cannot saturate gives {exact:.1f}%.\n"
         f"- **FGSM training is no defence against PGD.** It brings the 240-unit net's FGSM error "
-        f"down to {fgsm:.1f}%, and PGD takes it back to {pgd:.1f}%."
+        f"down to {fgsm:.1f}%, and PGD takes it back to {pgd:.1f}%{scale}."
     )
 
 
@@ -90,13 +92,17 @@ def benchmarks(*parts: str) -> list[dict[str, Any]]:
     ]
 
 
+def _on(part: str) -> str:
+    return f"\n\nOn {benchmarks(part)[0]['hardware']}."
+
+
 def _time(seconds: float) -> str:
     return f"{seconds * 1000:.1f} ms" if seconds < 1 else f"{seconds:.1f} s"
 
 
 def ratios(*parts: str) -> str:
-    cells, entries = [], benchmarks(*parts)
-    for e in entries:
+    cells = []
+    for e in benchmarks(*parts):
         if e["ratio"] is None:
             cells.append([e["work"], e["beside"], "not measured", f"{e['target']}x", "-", "-", "-"])
             continue
@@ -105,7 +111,7 @@ def ratios(*parts: str) -> str:
             [
                 e["work"],
                 e["beside"],
-                f"{e['ratio']:.1f}x ({e['range'][0]:.1f} to {e['range'][1]:.1f})",
+                f"{e['ratio']:.2f}x ({e['range'][0]:.1f} to {e['range'][1]:.1f})",
                 f"{e['target']}x, {'met' if e['ratio'] >= e['target'] else 'missed'}",
                 _time(ours),
                 _time(limit) if limit else "-",
@@ -121,7 +127,7 @@ def ratios(*parts: str) -> str:
         "products alone",
         "error: ours, theirs",
     ]
-    return f"{markdown(headings, cells)}\n\nOn {entries[0]['hardware']}."
+    return markdown(headings, cells) + _on(parts[0])
 
 
 def speed_headline() -> str:
@@ -141,7 +147,7 @@ def commands() -> str:
         [e["work"], f"{e['seconds']:.2f}", str(e["limit"] or "-"), str(e["megabytes"])]
         for e in benchmarks("commands")
     ]
-    return markdown(["command", "seconds", "target", "peak MB"], cells)
+    return markdown(["command", "seconds", "target", "peak MB"], cells) + _on("commands")
 
 
 def experiments() -> str:
@@ -150,7 +156,9 @@ def experiments() -> str:
         + [cost(e["work"], profile) for profile in ("quick", "paper")]
         for e in benchmarks("experiments")
     ]
-    return markdown(["experiment", "measuring", "peak MB", "all, quick", "all, paper"], cells)
+    return markdown(
+        ["experiment", "measuring", "peak MB", "all, quick", "all, paper"], cells
+    ) + _on("experiments")
 
 
 BLOCKS: dict[str, Callable[[], str]] = {

@@ -1,0 +1,453 @@
+name: mnist-sensitivity
+title: How the shallow models' numbers depend on what the paper leaves open
+section: 4, 5, 7, 8, A
+profile: paper
+note: ''
+seeds: 1
+eps: 0.25
+models:
+  maxout:
+    data:
+      name: mnist
+      augment: false
+    network:
+      kind: layered
+      convolutions: []
+      layers: 2
+      units: 240
+      activation: maxout
+      pieces: 5
+      output: softmax
+      max_norm: 1.9365
+      output_max_norm: 1.9365
+      keep_input: 0.8
+      keep_hidden: 0.5
+      initial_range: 0.005
+    objective:
+      kind: plain
+    training:
+      epochs: 1000
+      batch: 100
+      rate: 0.1
+      rate_divisor: 1.000004
+      final_rate_share: 1.0
+      momentum: 0.5
+      final_momentum: 0.7
+      final_momentum_epoch: 250
+      l1: 0.0
+      l2: 0.0
+      early_stopping:
+        validation: 10000
+        patience: 100
+        eps: 0.0
+        then: continue
+        continue_epochs: 250
+      precision: auto
+    members: 1
+    average: probabilities
+    seed_offset: 0
+  logistic-l2-0:
+    data:
+      name: mnist
+      classes:
+      - 3
+      - 7
+      augment: false
+    network:
+      kind: linear
+    objective:
+      kind: plain
+    training:
+      epochs: 100
+      batch: 100
+      rate: 0.1
+      rate_divisor: 1.0
+      final_rate_share: 0.0
+      momentum: 0.9
+      final_momentum_epoch: 250
+      l1: 0.0
+      l2: 0.0
+      precision: float32
+    members: 1
+    average: probabilities
+    seed_offset: 0
+  logistic:
+    data:
+      name: mnist
+      classes:
+      - 3
+      - 7
+      augment: false
+    network:
+      kind: linear
+    objective:
+      kind: plain
+    training:
+      epochs: 100
+      batch: 100
+      rate: 0.1
+      rate_divisor: 1.0
+      final_rate_share: 0.0
+      momentum: 0.9
+      final_momentum_epoch: 250
+      l1: 0.0
+      l2: 0.001
+      precision: float32
+    members: 1
+    average: probabilities
+    seed_offset: 0
+  logistic-l2-0.01:
+    data:
+      name: mnist
+      classes:
+      - 3
+      - 7
+      augment: false
+    network:
+      kind: linear
+    objective:
+      kind: plain
+    training:
+      epochs: 100
+      batch: 100
+      rate: 0.1
+      rate_divisor: 1.0
+      final_rate_share: 0.0
+      momentum: 0.9
+      final_momentum_epoch: 250
+      l1: 0.0
+      l2: 0.01
+      precision: float32
+    members: 1
+    average: probabilities
+    seed_offset: 0
+  softmax-l2-0:
+    data:
+      name: mnist
+      augment: false
+    network:
+      kind: linear
+    objective:
+      kind: plain
+    training:
+      epochs: 30
+      batch: 100
+      rate: 0.1
+      rate_divisor: 1.0
+      final_rate_share: 0.0
+      momentum: 0.9
+      final_momentum_epoch: 250
+      l1: 0.0
+      l2: 0.0
+      precision: float32
+    members: 1
+    average: probabilities
+    seed_offset: 0
+  softmax-l2-0.001:
+    data:
+      name: mnist
+      augment: false
+    network:
+      kind: linear
+    objective:
+      kind: plain
+    training:
+      epochs: 30
+      batch: 100
+      rate: 0.1
+      rate_divisor: 1.0
+      final_rate_share: 0.0
+      momentum: 0.9
+      final_momentum_epoch: 250
+      l1: 0.0
+      l2: 0.001
+      precision: float32
+    members: 1
+    average: probabilities
+    seed_offset: 0
+  softmax:
+    data:
+      name: mnist
+      augment: false
+    network:
+      kind: linear
+    objective:
+      kind: plain
+    training:
+      epochs: 30
+      batch: 100
+      rate: 0.1
+      rate_divisor: 1.0
+      final_rate_share: 0.0
+      momentum: 0.9
+      final_momentum_epoch: 250
+      l1: 0.0
+      l2: 0.006
+      precision: float32
+    members: 1
+    average: probabilities
+    seed_offset: 0
+  softmax-l2-0.03:
+    data:
+      name: mnist
+      augment: false
+    network:
+      kind: linear
+    objective:
+      kind: plain
+    training:
+      epochs: 30
+      batch: 100
+      rate: 0.1
+      rate_divisor: 1.0
+      final_rate_share: 0.0
+      momentum: 0.9
+      final_momentum_epoch: 250
+      l1: 0.0
+      l2: 0.03
+      precision: float32
+    members: 1
+    average: probabilities
+    seed_offset: 0
+  rbf:
+    data:
+      name: mnist
+      augment: false
+    network:
+      kind: rbf
+      initial_precision: 0.03
+    objective:
+      kind: plain
+    training:
+      epochs: 30
+      batch: 100
+      rate: 3.0
+      rate_divisor: 1.0
+      final_rate_share: 0.0
+      momentum: 0.9
+      final_momentum_epoch: 250
+      l1: 0.0
+      l2: 0.0
+      precision: float32
+    members: 1
+    average: probabilities
+    seed_offset: 0
+  rbf-rate-0.3:
+    data:
+      name: mnist
+      augment: false
+    network:
+      kind: rbf
+      initial_precision: 0.03
+    objective:
+      kind: plain
+    training:
+      epochs: 30
+      batch: 100
+      rate: 0.3
+      rate_divisor: 1.0
+      final_rate_share: 0.0
+      momentum: 0.9
+      final_momentum_epoch: 250
+      l1: 0.0
+      l2: 0.0
+      precision: float32
+    members: 1
+    average: probabilities
+    seed_offset: 0
+  rbf-rate-0.03:
+    data:
+      name: mnist
+      augment: false
+    network:
+      kind: rbf
+      initial_precision: 0.03
+    objective:
+      kind: plain
+    training:
+      epochs: 30
+      batch: 100
+      rate: 0.03
+      rate_divisor: 1.0
+      final_rate_share: 0.0
+      momentum: 0.9
+      final_momentum_epoch: 250
+      l1: 0.0
+      l2: 0.0
+      precision: float32
+    members: 1
+    average: probabilities
+    seed_offset: 0
+  rbf-broad:
+    data:
+      name: mnist
+      augment: false
+    network:
+      kind: rbf
+      initial_precision: 0.002
+    objective:
+      kind: plain
+    training:
+      epochs: 30
+      batch: 100
+      rate: 3.0
+      rate_divisor: 1.0
+      final_rate_share: 0.0
+      momentum: 0.9
+      final_momentum_epoch: 250
+      l1: 0.0
+      l2: 0.0
+      precision: float32
+    members: 1
+    average: probabilities
+    seed_offset: 0
+measurements:
+  errors:
+    kind: error
+    models:
+    - logistic-l2-0
+    - logistic
+    - logistic-l2-0.01
+    - softmax-l2-0
+    - softmax-l2-0.001
+    - softmax
+    - softmax-l2-0.03
+    - rbf
+    - rbf-rate-0.3
+    - rbf-rate-0.03
+    - rbf-broad
+    attacks:
+    - none
+    - fgsm
+    split: test
+    steps: 40
+  rubbish:
+    kind: rubbish
+    models:
+    - softmax-l2-0
+    - softmax-l2-0.001
+    - softmax
+    - softmax-l2-0.03
+    count: 10000
+    shares: false
+    groups: {}
+  agreement:
+    kind: agreement
+    models:
+    - maxout
+    - softmax-l2-0
+    - softmax
+    - rbf
+    - rbf-rate-0.03
+    source: maxout
+figures: {}
+claims: {}
+findings:
+  softmax-confidence:
+    statement: Softmax regression's confidence on its FGSM mistakes, by L2 decay.
+    section: '4'
+    evidence:
+      none:
+        model: softmax-l2-0
+        attack: fgsm
+        gradient: textbook
+        read: confidence_on_mistakes
+        paper: 79.3
+      '0.001':
+        model: softmax-l2-0.001
+        attack: fgsm
+        gradient: textbook
+        read: confidence_on_mistakes
+        paper: 79.3
+      0.006 (ours, fitted):
+        model: softmax
+        attack: fgsm
+        gradient: textbook
+        read: confidence_on_mistakes
+        paper: 79.3
+      '0.03':
+        model: softmax-l2-0.03
+        attack: fgsm
+        gradient: textbook
+        read: confidence_on_mistakes
+        paper: 79.3
+    holds_if: []
+  softmax-rubbish:
+    statement: Softmax regression's rubbish error, by L2 decay.
+    section: A
+    evidence:
+      none:
+        model: softmax-l2-0
+        attack: rubbish
+        read: error
+        paper: 59.8
+      '0.001':
+        model: softmax-l2-0.001
+        attack: rubbish
+        read: error
+        paper: 59.8
+      0.006 (ours, fitted):
+        model: softmax
+        attack: rubbish
+        read: error
+        paper: 59.8
+      '0.03':
+        model: softmax-l2-0.03
+        attack: rubbish
+        read: error
+        paper: 59.8
+    holds_if: []
+  rbf-error:
+    statement: The RBF net's FGSM error, by how it is trained.
+    section: '7'
+    evidence:
+      rate 3 (ours):
+        model: rbf
+        attack: fgsm
+        gradient: textbook
+        read: error
+        paper: 55.4
+      rate 0.3:
+        model: rbf-rate-0.3
+        attack: fgsm
+        gradient: textbook
+        read: error
+        paper: 55.4
+      rate 0.03:
+        model: rbf-rate-0.03
+        attack: fgsm
+        gradient: textbook
+        read: error
+        paper: 55.4
+      broad start:
+        model: rbf-broad
+        attack: fgsm
+        gradient: textbook
+        read: error
+        paper: 55.4
+    holds_if: []
+  rbf-confidence:
+    statement: The RBF net's confidence on clean images, by how it is trained.
+    section: '7'
+    evidence:
+      rate 3 (ours):
+        model: rbf
+        attack: none
+        read: confidence
+        paper: 60.6
+      rate 0.3:
+        model: rbf-rate-0.3
+        attack: none
+        read: confidence
+        paper: 60.6
+      rate 0.03:
+        model: rbf-rate-0.03
+        attack: none
+        read: confidence
+        paper: 60.6
+      broad start:
+        model: rbf-broad
+        attack: none
+        read: confidence
+        paper: 60.6
+    holds_if: []
