@@ -5,7 +5,7 @@ maxout.clean_error: >-
   products or the luck of the seed.
 rbf.fgsm_error: >-
   The paper does not say how its RBF net was trained, and we chose the rate on validation data. In
-  mnist-sensitivity a tenth of that rate meets this number, but to choose it would be a fit.
+  mnist-sensitivity a tenth of that rate meets this number, but misses the confidence on mistakes.
 rbf.clean_confidence: >-
   The net grows more confident the further it is trained, and ours is trained until validation error
   levels off. The lower rate that meets the FGSM error meets this number too.
