@@ -9,3 +9,6 @@ rbf.fgsm_error: >-
 rbf.clean_confidence: >-
   The net grows more confident the further it is trained, and ours is trained until validation error
   levels off. The lower rate that meets the FGSM error meets this number too.
+adv.clean_error: >-
+  This is one seed. Adversarial training lowers our clean error by about as much as it does the paper's,
+  but from a plain net that is already worse than theirs.

@@ -47,8 +47,6 @@ def quick_maxout() -> str:
 
 def beyond_the_paper() -> str:
     plain, trained = "paper/mnist-maxout", "paper/mnist-adv-training"
-    scale = "" if (RESULTS / trained).exists() else " in the quick profile"
-    trained = trained.replace("paper", "quick") if scale else trained
     textbook, exact = (value(plain, attack="fgsm", gradient=g) for g in ("textbook", "exact"))
     fgsm, pgd = (
         value(trained, model="adversarial", attack=a, gradient="exact") for a in ("fgsm", "pgd")
@@ -58,7 +56,7 @@ def beyond_the_paper() -> str:
         f"on the maxout net, where the paper has 89.4%. "
         f"One that cannot saturate gives {exact:.1f}%.\n"
         f"- **FGSM training is no defence against PGD.** It brings the 240-unit net's FGSM error "
-        f"down to {fgsm:.1f}%, and PGD takes it back to {pgd:.1f}%{scale}."
+        f"down to {fgsm:.1f}%, and PGD takes it back to {pgd:.1f}%."
     )
 
 
