@@ -132,6 +132,7 @@ def speed_headline() -> str:
     by_work = {e["work"]: e for e in benchmarks("steps", "whole-command", "attacks")}
     chosen = (
         "quick mnist-maxout, the whole command",
+        "plain step, 240 units, CPU, bfloat16",
         "adversarial step, 240 units, CPU, bfloat16",
         "sweep of 20 eps, maxout, 10,000 images",
         "sweep of 20 eps, ResNet-18, 8 images",
