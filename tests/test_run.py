@@ -113,7 +113,7 @@ def test_a_killed_run_resumes_to_the_same_numbers(cli, tiny, monkeypatch, blow):
     # A background shell hands down an ignored SIGINT.
     listen = "import signal; signal.signal(signal.SIGINT, signal.default_int_handler)"
     process = start(LONGER, f"{EVERY_EPOCH}; {listen}")
-    while not list(Store().folder.glob("*.checkpoint.*")):
+    while not list(Store().folder.glob("*.checkpoint.safetensors")):
         assert process.poll() is None, process.communicate()
         time.sleep(0.01)
     process.send_signal(blow)
