@@ -12,3 +12,9 @@ rbf.clean_confidence: >-
 adv.clean_error: >-
   This is one seed. Adversarial training lowers our clean error by about as much as it does the paper's,
   but from a plain net that is already worse than theirs.
+agreement.softmax_given_maxout_wrong: >-
+  It depends strongly on softmax regression's L2 decay, which we fitted to other claims. With no decay,
+  in mnist-sensitivity, it lies far above the paper's value instead of below.
+agreement.rbf_given_both_wrong: >-
+  It depends on how the RBF net is trained, which the paper does not say. With a hundredth of our rate,
+  in mnist-sensitivity, it lies above the paper's value instead of below.
