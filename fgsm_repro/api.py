@@ -9,6 +9,7 @@ from torch import Tensor, nn
 from fgsm_repro import hardware
 from fgsm_repro.attacks.batch import AttackedBatch, Trial
 from fgsm_repro.errors import BadInput
+from fgsm_repro.names import Gradient
 from fgsm_repro.own import evaluation
 from fgsm_repro.own.adapter import in_eval_mode
 from fgsm_repro.own.catalogue import Network
@@ -31,7 +32,7 @@ def attack(
     eps: float | Sequence[float],
     *,
     attacks: Sequence[Literal["fgsm", "pgd"]] = ("fgsm",),
-    gradient: Literal["exact", "textbook"] = "exact",
+    gradient: Gradient = "exact",
     bounds: tuple[float, float] | None = (0.0, 1.0),
     mean: Sequence[float] | None = None,
     std: Sequence[float] | None = None,
@@ -58,7 +59,7 @@ def fgsm(
     y: Tensor,
     eps: float,
     *,
-    gradient: Literal["exact", "textbook"] = "exact",
+    gradient: Gradient = "exact",
     bounds: tuple[float, float] | None = (0.0, 1.0),
     mean: Sequence[float] | None = None,
     std: Sequence[float] | None = None,

@@ -4,7 +4,6 @@ import io
 import os
 import sys
 import time
-from enum import StrEnum
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -13,6 +12,7 @@ import typer
 from fgsm_repro import __version__
 from fgsm_repro.errors import BadInput
 from fgsm_repro.files import experiment_names
+from fgsm_repro.names import Gradient, Profile
 from fgsm_repro.terminal import say
 
 app = typer.Typer(
@@ -25,22 +25,15 @@ app = typer.Typer(
 )
 
 
-class ProfileName(StrEnum):
-    paper = "paper"
-    quick = "quick"
-
-
-class GradientName(StrEnum):
-    exact = "exact"
-    textbook = "textbook"
-
-
 def _option(*names: str, help: str, **settings: Any) -> Any:
     return typer.Option(*names, help=help, show_default=False, **settings)
 
 
-Profile = Annotated[
-    ProfileName | None, _option(help="paper (the default) is the real recipe; quick is cut short.")
+WhichProfile = Annotated[
+    Profile | None, _option(help="paper (the default) is the real recipe; quick is cut short.")
+]
+RecipeProfile = Annotated[
+    Profile | None, _option(help="Of a recipe. Default: paper if it is stored, or else quick.")
 ]
 Assignments = Annotated[
     list[str] | None,
@@ -60,12 +53,8 @@ Mean = Annotated[str | None, _option(metavar="LIST", help="Subtracted inside the
 Std = Annotated[str | None, _option(metavar="LIST", help="Divided by inside the model.")]
 Size = Annotated[int | None, _option(min=1, metavar="N", help="Resize and crop photos to N x N.")]
 Classes = Annotated[Path | None, _option(metavar="FILE", help="The model's classes, one a line.")]
-Gradient = Annotated[GradientName, typer.Option(help="textbook is what other libraries take.")]
+WhichGradient = Annotated[Gradient, typer.Option(help="textbook is what other libraries take.")]
 MODEL_HELP = "file.py:factory, package.module:factory, torchvision:NAME, timm:NAME or a recipe."
-
-
-def _profile(name: ProfileName | None) -> Any:
-    return name and name.value
 
 
 def _use_data(folder: Path | None) -> None:
@@ -99,14 +88,14 @@ def list_() -> None:
 @app.command()
 def show(
     name: Annotated[str, typer.Argument(metavar="NAME|FILE")],
-    profile: Profile = None,
+    profile: WhichProfile = None,
     assignments: Assignments = None,
     seeds: Seeds = None,
 ) -> None:
     """Print a config as it will run, as YAML that `run` accepts."""
     from fgsm_repro.config import loading, yaml_text
 
-    experiment = loading.load(name, _profile(profile), assignments or (), seeds)
+    experiment = loading.load(name, profile, assignments or (), seeds)
     sys.stdout.write(yaml_text.dump(experiment.document()))
 
 
@@ -114,7 +103,7 @@ def show(
 def run(
     names: Annotated[list[str] | None, typer.Argument(metavar="NAME|FILE...")] = None,
     everything: Annotated[bool, _option("--all", help="Run every experiment.")] = False,
-    profile: Profile = None,
+    profile: WhichProfile = None,
     assignments: Assignments = None,
     seeds: Seeds = None,
     device: Device = "auto",
@@ -144,7 +133,7 @@ def run(
         raise BadInput("Name experiments or give --all, not both. `fgsm-repro list` lists them.")
     _use_data(data_dir)
     experiments = [
-        loading.load(name, _profile(profile), assignments or (), seeds)
+        loading.load(name, profile, assignments or (), seeds)
         for name in names or experiment_names()
     ]
     deadline = None if time_limit is None else time.time() + time_limit
@@ -197,14 +186,16 @@ def attack(
         str | None, _option(metavar="LO,HI", help="The pixel range. Default: 0,1.")
     ] = None,
     no_clip: Annotated[bool, _option("--no-clip", help="Let pixels leave their range.")] = False,
-    batch_size: Size = None,
+    batch_size: Annotated[
+        int | None, _option(min=1, metavar="N", help="Images at once. Default: by their size.")
+    ] = None,
     limit: Annotated[int | None, _option(min=1, metavar="N", help="Use only N images.")] = None,
     size: Size = None,
     classes: Classes = None,
     device: Device = "auto",
-    gradient: Gradient = GradientName.exact,
+    gradient: WhichGradient = "exact",
     attacks: Annotated[str, typer.Option("--attack", help="fgsm, pgd or fgsm,pgd.")] = "fgsm",
-    profile: Profile = None,
+    profile: RecipeProfile = None,
     out: Out = None,
     as_json: AsJson = False,
     data_dir: DataDir = None,
@@ -213,8 +204,8 @@ def attack(
     from fgsm_repro.commands import options
 
     _use_data(data_dir)
-    source = options.model_source(model, weights, mean, std, classes, size, _profile(profile))
-    settings = options.attack_settings(eps, attacks, gradient.value, bounds, no_clip=no_clip)
+    source = options.model_source(model, weights, mean, std, classes, size, profile)
+    settings = options.attack_settings(eps, attacks, gradient, bounds, no_clip=no_clip)
     from fgsm_repro.commands.attack import run_attack
 
     run_attack(source, data, settings, batch_size, limit, device, out, as_json=as_json)
@@ -235,13 +226,13 @@ def image(
     size: Size = None,
     classes: Classes = None,
     device: Device = "auto",
-    profile: Profile = None,
+    profile: RecipeProfile = None,
     as_json: AsJson = False,
 ) -> None:
     """Make the paper's Figure 1 from your own photos."""
     from fgsm_repro.commands import options
 
-    source = options.model_source(model, weights, mean, std, classes, size, _profile(profile))
+    source = options.model_source(model, weights, mean, std, classes, size, profile)
     size_of_step = options.one_eps(eps)
     from fgsm_repro.commands.image import run_image
 

@@ -10,7 +10,7 @@ import torch.nn.functional as F
 from fgsm_repro.config.recipe import IMAGE_SHAPES, Recipe
 from fgsm_repro.data.dataset import Images
 from fgsm_repro.models.noise import Noise
-from fgsm_repro.training.networks import build
+from fgsm_repro.training.networks import initialised
 from fgsm_repro.training.step import Stepper
 
 from .test_trainer_version import RECIPES, TRAINING
@@ -29,9 +29,8 @@ def stepper_for(device, dtype=torch.float32, compiled=None, network=(), training
     )
     torch.manual_seed(0)
     x = torch.rand(3 * BATCH, *IMAGE_SHAPES[recipe.data.name])
-    images, model = Images(x, torch.arange(len(x)) % 10), build(recipe)
-    with torch.no_grad():
-        model.initialise(torch.Generator().manual_seed(0), images.x, images.y)
+    images = Images(x, torch.arange(len(x)) % 10)
+    model = initialised(recipe, 0, images)
     stepper = Stepper(recipe, model, images.to(device, dtype), compiled=compiled)
     stepper.start_epoch(0, torch.full((stepper.steps,), RATE), MOMENTUM)
     return stepper
@@ -178,9 +177,8 @@ def test_every_kind_of_step_traces_to_the_eager_step(name, monkeypatch):
     recipe, moved = Recipe(**RECIPES[name], training=TRAINING), []
     images = Images(torch.rand(300, 1, 28, 28), torch.arange(300) % 10)
     for compiled in (False, True):
-        model = build(recipe)
+        model = initialised(recipe, 0, images)
         with torch.no_grad():
-            model.initialise(torch.Generator().manual_seed(0), images.x, images.y)
             for bias in (p for p in model.parameters() if p.ndim == 1):
                 bias += torch.linspace(0, 0.1, len(bias))  # or pieces would tie on the padding
         stepper = Stepper(recipe, model, images, compiled=compiled)

@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Literal
 
 import torch
 from torch import Tensor
@@ -10,8 +9,7 @@ from torch import Tensor
 from fgsm_repro.attacks.gradients import Bounds, loss_gradient, rotate, step
 from fgsm_repro.attacks.pgd import STEPS, pgd
 from fgsm_repro.models.classifier import Classifier
-
-Gradient = Literal["textbook", "exact"]
+from fgsm_repro.names import Gradient
 
 
 @dataclass(frozen=True)

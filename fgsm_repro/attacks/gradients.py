@@ -2,12 +2,12 @@
 
 import math
 from collections.abc import Callable
-from typing import Literal
 
 import torch
 from torch import Tensor
 
 from fgsm_repro.models.outputs import Output
+from fgsm_repro.names import Gradient
 
 Bounds = tuple[float, float]
 
@@ -17,7 +17,7 @@ def loss_gradient(
     output: Output,
     x: Tensor,
     y: Tensor,
-    gradient: Literal["textbook", "exact"] = "exact",
+    gradient: Gradient = "exact",
 ) -> tuple[Tensor, Tensor]:
     """The scores at `x`, and a positive multiple of dJ/dx for each image.
 

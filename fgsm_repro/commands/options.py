@@ -2,10 +2,10 @@
 
 import math
 from pathlib import Path
-from typing import Literal
 
 from fgsm_repro.config.yaml_text import number
 from fgsm_repro.errors import BadInput
+from fgsm_repro.names import Gradient, Profile
 from fgsm_repro.own.settings import AttackSettings, ModelSource
 
 
@@ -33,7 +33,7 @@ def model_source(
     std: str | None,
     classes: Path | None,
     size: int | None,
-    profile: Literal["paper", "quick"] | None,
+    profile: Profile | None,
 ) -> ModelSource:
     if weights and not weights.is_file():
         raise BadInput(f"--weights {weights}: no such file.")
@@ -51,7 +51,7 @@ def model_source(
 def attack_settings(
     eps: str,
     attacks: str,
-    gradient: Literal["textbook", "exact"],
+    gradient: Gradient,
     bounds: str | None,
     *,
     no_clip: bool,

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from functools import cached_property
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Self
 
 from pydantic import Field, model_validator
 
@@ -23,8 +23,7 @@ from fgsm_repro.config.measurements import (
 )
 from fgsm_repro.config.recipe import Model
 from fgsm_repro.errors import suggestion
-
-Profile = Literal["paper", "quick"]
+from fgsm_repro.names import Profile
 
 
 class Reading(Labels):

@@ -9,10 +9,11 @@ from pydantic import ValidationError
 
 from fgsm_repro.config import yaml_text
 from fgsm_repro.config.base import Settings
-from fgsm_repro.config.experiment import Experiment, Profile
+from fgsm_repro.config.experiment import Experiment
 from fgsm_repro.config.recipe import Model
 from fgsm_repro.errors import BadInput, suggestion
 from fgsm_repro.files import CONFIGS, experiment_names
+from fgsm_repro.names import Profile
 
 Document = dict[str, Any]
 S = TypeVar("S", bound=Settings)

@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal
 from pydantic import BeforeValidator, Field
 
 from fgsm_repro.config.base import Count, Index, NonNegative, Positive, Settings
-from fgsm_repro.config.recipe import Gradient
+from fgsm_repro.names import Gradient
 
 Attack = Literal[
     "none",

@@ -5,8 +5,8 @@ from typing import Annotated, Literal, Self
 from pydantic import Field, model_validator
 
 from fgsm_repro.config.base import Count, Index, NonNegative, Positive, Settings, Share
+from fgsm_repro.names import Gradient
 
-Gradient = Literal["textbook", "exact"]
 Keep = Annotated[float, Field(gt=0, le=1, strict=True)]
 Momentum = Annotated[float, Field(ge=0, lt=1, strict=True)]
 Label = Annotated[int, Field(ge=0, le=9, strict=True)]

@@ -5,6 +5,7 @@ import zipfile
 import zlib
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -31,6 +32,10 @@ class Labelled:
     pixels: Callable[[int], Iterator[Tensor]]  # given a batch size
     lowest: float = 0.0
     highest: float = 1.0
+
+    @cached_property
+    def values_an_image(self) -> int:
+        return next(self.pixels(1)).numel()
 
     def batches(self, size: int, device: torch.device) -> Iterator[tuple[Tensor, Tensor]]:
         for x, y in zip(self.pixels(size), self.labels.split(size), strict=True):

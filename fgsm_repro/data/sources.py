@@ -10,7 +10,7 @@ def load(data: Data) -> Dataset:
     return whole.subset(data.images, data.classes)
 
 
-def fetch(data: Data) -> None:
+def fetch(name: str) -> None:
     """Do now, once, what is slow or may fail: a download, and fitting the whitening."""
-    if data.name == "cifar10":
+    if name == "cifar10":
         cifar10.fitted_whitening()

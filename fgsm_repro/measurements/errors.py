@@ -8,15 +8,15 @@ from itertools import combinations
 import torch
 from torch import Tensor
 
-from fgsm_repro.attacks.batch import AttackedBatch, Gradient, Trial
+from fgsm_repro.attacks.batch import AttackedBatch, Trial
 from fgsm_repro.attacks.gradients import Bounds, loss_gradient, step
 from fgsm_repro.attacks.pgd import STEPS
 from fgsm_repro.measurements.tally import Tally, predict
 from fgsm_repro.models.classifier import Classifier
+from fgsm_repro.names import GRADIENTS, Gradient
 from fgsm_repro.report.statistics import Row, fields, rate
 
 Batches = Iterable[tuple[Tensor, Tensor]]
-GRADIENTS: tuple[Gradient, ...] = ("textbook", "exact")
 
 
 def trials(

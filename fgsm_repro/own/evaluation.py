@@ -135,7 +135,7 @@ def device_of(network: Network) -> torch.device:
 
 def default_batch_size(data: Labelled, device: torch.device) -> int:
     budget = _VALUES_A_BATCH.get(device.type, _VALUES_A_BATCH["cpu"])
-    return min(max(budget // next(data.pixels(1)).numel(), 1), _LARGEST_BATCH)
+    return min(max(budget // data.values_an_image, 1), _LARGEST_BATCH)
 
 
 def evaluate(
@@ -151,7 +151,7 @@ def evaluate(
     with in_eval_mode(network.module), hardware.measuring(device):
         model, images = adapt(network, data, device, batch_size)
         size, total = batch_size or default_batch_size(images, device), len(images.labels)
-        wanted = diagnostics.sample_size(next(images.pixels(1)).numel()) if diagnose else 0
+        wanted = diagnostics.sample_size(images.values_an_image) if diagnose else 0
         sample: list[tuple[Tensor, Tensor]] = []
 
         def batches() -> Iterator[tuple[Tensor, Tensor]]:

@@ -6,7 +6,6 @@ import torch
 from torch import Tensor
 
 from fgsm_repro.config import loading
-from fgsm_repro.config.experiment import Profile
 from fgsm_repro.config.recipe import IMAGE_SHAPES, Model
 from fgsm_repro.data import cifar10
 from fgsm_repro.data.photos import Framing
@@ -14,6 +13,7 @@ from fgsm_repro.data.whitening import Whitening
 from fgsm_repro.errors import BadInput, suggestion
 from fgsm_repro.files import experiment_names
 from fgsm_repro.models.classifier import Classifier
+from fgsm_repro.names import Profile
 from fgsm_repro.own.catalogue import Network
 from fgsm_repro.own.classes import Classes
 from fgsm_repro.runs import plan

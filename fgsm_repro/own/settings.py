@@ -3,9 +3,9 @@
 import math
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Literal
 
 from fgsm_repro.errors import BadInput, suggestion
+from fgsm_repro.names import GRADIENTS, Gradient, Profile
 
 ATTACKS = ("fgsm", "pgd")
 
@@ -18,14 +18,14 @@ class ModelSource:
     std: tuple[float, ...] | None = None
     class_names: tuple[str, ...] | None = None
     size: int | None = None
-    profile: Literal["paper", "quick"] | None = None
+    profile: Profile | None = None
 
 
 @dataclass(frozen=True)
 class AttackSettings:
     eps: tuple[float, ...]
     attacks: tuple[str, ...] = ("fgsm",)
-    gradient: Literal["textbook", "exact"] = "exact"
+    gradient: Gradient = "exact"
     bounds: tuple[float, float] | None = (0.0, 1.0)
 
     def __post_init__(self) -> None:
@@ -34,7 +34,7 @@ class AttackSettings:
         for attack in self.attacks or ("",):
             if attack not in ATTACKS:
                 raise BadInput(f"--attack: no attack '{attack}'. {suggestion(attack, ATTACKS)}")
-        if self.gradient not in ("textbook", "exact"):
+        if self.gradient not in GRADIENTS:
             raise BadInput(f"--gradient: expected exact or textbook, not '{self.gradient}'.")
         if self.bounds and not (len(self.bounds) == 2 and self.bounds[0] < self.bounds[1]):
             raise BadInput("--bounds: expected LO,HI with LO below HI.")

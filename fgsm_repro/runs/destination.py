@@ -43,7 +43,7 @@ class Destination:
 
     def check(self) -> None:
         check_is_folder(self.folder)
-        if self.taken and not self.force:
+        if not self.force and self.taken:
             raise BadInput(
                 f"{self.folder} holds a result made with another config, or files of your own. "
                 "Give another --out, or --force to replace it."
@@ -52,10 +52,11 @@ class Destination:
     def finished(self, device: str) -> Result | None:
         """The result that this run would make again, if it is there whole."""
         stored = self._stored()
-        if stored is None or self.force or self.taken:
+        if stored is None or self.force:
             return None
         made = stored.provenance
-        current = made.get("code_hash") == code_hash() and device in ("auto", made.get("device"))
+        same = (made.get("config_hash"), made.get("code_hash")) == (self.config_hash, code_hash())
+        current = same and device in ("auto", made.get("device"))
         files = (*_BESIDE, *stored.figures)
         return stored if current and all((self.folder / f).is_file() for f in files) else None
 
@@ -75,7 +76,7 @@ def choose(
 ) -> Destination:
     """`runs/<group>/<name>`; for changed settings, a folder of their own beside `<group>`."""
     place = Destination((out or RUNS / group) / name, config_hash, force)
-    if out is None and (changed or (place.taken and not force)):
+    if out is None and (changed or (not force and place.taken)):
         place = Destination(RUNS / f"{group}-{config_hash[:8]}" / name, config_hash, force)
     place.check()
     return place

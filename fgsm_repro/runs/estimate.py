@@ -9,7 +9,7 @@ from fgsm_repro.config.recipe import IMAGE_SHAPES
 from fgsm_repro.data.dataset import Images
 from fgsm_repro.training.job import Job
 from fgsm_repro.training.loop import on_device
-from fgsm_repro.training.networks import build
+from fgsm_repro.training.networks import initialised
 from fgsm_repro.training.step import Stepper
 
 _STEPS, _SECONDS = 20, 0.5
@@ -20,10 +20,7 @@ def step_seconds(job: Job, device: torch.device) -> float:
     count = max(recipe.training.batch, 10)
     x = torch.rand(count, *IMAGE_SHAPES[recipe.data.name], generator=generator)
     images = Images(x, torch.arange(count) % recipe.data.class_count)
-    model = build(recipe)
-    with torch.no_grad():
-        model.initialise(generator, images.x, images.y)
-    stepper = Stepper(recipe, model, on_device(images, job, device))
+    stepper = Stepper(recipe, initialised(recipe, 0, images), on_device(images, job, device))
     times: list[float] = []
     while len(times) < 2 or (len(times) < _STEPS and sum(times[1:]) < _SECONDS):
         stepper.start_epoch(len(times), torch.full((stepper.steps,), 1e-6), 0.5)

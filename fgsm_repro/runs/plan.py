@@ -6,6 +6,9 @@ from fgsm_repro.config.experiment import Experiment
 from fgsm_repro.config.recipe import Layered, Mpdbm
 from fgsm_repro.training.job import Backend, Job
 
+# On a GPU one small net leaves most of the device idle. On a CPU, two would evict each other.
+TOGETHER = {"cuda": 12, "cpu": 1}
+
 
 def members(experiment: Experiment, model: str, seed: int, backend: Backend) -> list[Job]:
     spec = experiment.models[model]

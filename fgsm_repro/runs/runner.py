@@ -19,17 +19,14 @@ from fgsm_repro.report.claims import judge
 from fgsm_repro.report.results import Result
 from fgsm_repro.report.rows import complete
 from fgsm_repro.report.statistics import Row
-from fgsm_repro.runs import plan, provenance, trainer
-from fgsm_repro.runs.launch import Launcher, Task
+from fgsm_repro.runs import dispatch, plan, provenance, trainer
+from fgsm_repro.runs.launch import Launcher
 from fgsm_repro.runs.measure import measure
 from fgsm_repro.runs.store import Store
 from fgsm_repro.runs.subjects import Subject
 from fgsm_repro.terminal import Progress
 from fgsm_repro.training.job import Backend, Job
 from fgsm_repro.training.version import TRAINER_VERSION
-
-# On a GPU one small net leaves most of the device idle. On a CPU, two would evict each other.
-TOGETHER = {"cuda": 12, "cpu": 1}
 
 
 class Runner:
@@ -40,16 +37,16 @@ class Runner:
         self.device = hardware.choose_device(device)
         self.backend = backend or Backend(self.device.type, hardware.has_bfloat16(self.device))
         self.store, self.deadline = Store(), deadline
-        self._failed: dict[str, str] = {}  # why, by the key of the job
+        self._failed: dispatch.Failures = {}
 
     def pending(self, experiments: Sequence[Experiment]) -> list[Job]:
         return [job for job in plan.jobs(experiments, self.backend) if not self.store.has(job)]
 
     def train(self, jobs: Sequence[Job]) -> None:
-        for job in jobs:
-            sources.fetch(job.recipe.data)  # a download has its own progress bar
+        for name in {job.recipe.data.name for job in jobs}:
+            sources.fetch(name)  # a download has its own progress bar
         with Progress(jobs, self.store.steps_done) as progress:
-            for group in plan.groups(jobs, TOGETHER[self.device.type]):
+            for group in plan.groups(jobs, plan.TOGETHER[self.device.type]):
                 progress.begin(group)
                 trainer.train(
                     group,
@@ -62,35 +59,7 @@ class Runner:
 
     def train_elsewhere(self, pending: Sequence[Job], launcher: Launcher) -> None:
         """A job that fails stops only what needs it, which `run` then reports."""
-        for job in pending:
-            try:
-                sources.fetch(job.recipe.data)  # workers may have no network
-            except RunFailed as error:
-                self._failed[job.key] = str(error)
-        with Progress(pending, self.store.steps_done) as progress:
-
-            def watch() -> None:
-                for job in wave:
-                    progress.reach(job, self.store.steps_done(job))
-
-            for wave in plan.waves(pending):
-                for job in wave:
-                    if job.search and job.search.key in self._failed:
-                        self._failed[job.key] = self._failed[job.search.key]
-                wave = [job for job in wave if job.key not in self._failed]
-                if not wave:
-                    continue
-                together = min(TOGETHER[self.backend.device_type], -(-len(wave) // launcher.width))
-                groups = plan.groups(sorted(wave, key=plan.work, reverse=True), together)
-                tasks = [
-                    Task(group, self.store.folder.resolve(), self.deadline) for group in groups
-                ]
-                progress.begin(wave)
-                for group, failure in zip(groups, launcher.run(tasks, watch), strict=True):
-                    for job in group:
-                        if failure and not self.store.has(job):
-                            self._failed[job.key] = f"{job}: {failure}"
-                progress.finish(wave)
+        self._failed = dispatch.train(pending, launcher, self.store, self.deadline)
 
     def run(self, experiment: Experiment) -> tuple[Result, dict[str, bytes | str]]:
         """The result, and the files that go beside it."""

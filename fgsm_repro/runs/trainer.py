@@ -17,7 +17,8 @@ CHECKPOINT_SECONDS = 15
 
 
 class OutOfTime(RunFailed):
-    """The time limit came first."""
+    def __str__(self) -> str:
+        return "Stopped at the time limit. The same command resumes from the checkpoint."
 
 
 def train(
@@ -36,10 +37,10 @@ def train(
             try:
                 locks.enter_context(store.lock(job).acquire(timeout=patience))
             except Timeout:
-                raise _out_of_time() from None
+                raise OutOfTime from None
         jobs = [job for job in jobs if not store.has(job)]
         if jobs and deadline and time.time() > deadline:
-            raise _out_of_time()
+            raise OutOfTime
         active = [_begin(job, store, device) for job in jobs]
         saved = time.monotonic()
         while active:
@@ -54,11 +55,7 @@ def train(
                     store.save(training.job, training.checkpoint(), checkpoint=True)
                 saved = time.monotonic()
             if late and active:
-                raise _out_of_time()
-
-
-def _out_of_time() -> OutOfTime:
-    return OutOfTime("Stopped at the time limit. The same command resumes from the checkpoint.")
+                raise OutOfTime
 
 
 def _begin(job: Job, store: Store, device: torch.device) -> Training:

@@ -11,9 +11,9 @@ import torch.nn.functional as F
 from torch import Tensor
 
 from fgsm_repro.attacks.gradients import loss_gradient
-from fgsm_repro.config.recipe import Gradient
 from fgsm_repro.models.layered import Layered, route
 from fgsm_repro.models.noise import Noise
+from fgsm_repro.names import Gradient
 from fgsm_repro.training.objectives import Lesson
 
 # For each layer passed: its index, dropout mask, inputs, pieces and outputs.

@@ -14,14 +14,10 @@ from fgsm_repro.data.dataset import Images
 from fgsm_repro.errors import BadInput, RunFailed
 from fgsm_repro.training import schedule
 from fgsm_repro.training.job import Job
-from fgsm_repro.training.networks import build
+from fgsm_repro.training.networks import initialised
 from fgsm_repro.training.step import Stepper
 
 _VALIDATION_BATCH = 500
-
-
-class Diverged(RunFailed):
-    """The loss is no longer a number."""
 
 
 @dataclass
@@ -66,10 +62,7 @@ class Training:
                 f"do not fill a batch of {self.settings.batch}."
             )
         used = split if job.stage == "search" else len(images)
-        model = build(job.recipe)
-        with torch.no_grad():
-            generator = torch.Generator().manual_seed(self._seed(0))
-            model.initialise(generator, images.x[:used], images.y[:used])
+        model = initialised(job.recipe, self._seed(0), images[:used])
         images = on_device(images, job, device)
         self.validation = images[split:]
         self.stepper = Stepper(job.recipe, model, images[:used])
@@ -99,7 +92,7 @@ class Training:
         log, loss = self.log, self.stepper.mean_loss(self.stepper.images[: self.settings.batch], 0)
         weights = self.stepper.master.parameters()
         if not math.isfinite(loss) or not all(weight.sum().isfinite() for weight in weights):
-            raise Diverged(
+            raise RunFailed(
                 f"Training {self.job} diverged: its loss went to NaN or infinity in epoch "
                 f"{log.epoch + 1}, so there are no numbers to report. Try a lower training.rate."
             )

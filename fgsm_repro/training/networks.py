@@ -5,6 +5,7 @@ import math
 import torch
 
 from fgsm_repro.config import recipe as spec
+from fgsm_repro.data.dataset import Images
 from fgsm_repro.models.classifier import Limits, Trainable
 from fgsm_repro.models.layered import ConvolutionLayer, Layer, Layered
 from fgsm_repro.models.linear import Linear
@@ -26,6 +27,14 @@ def build(recipe: spec.Recipe) -> Trainable:
             return Mpdbm(math.prod(shape), classes, **network.model_dump(exclude={"kind"}))
         case spec.Layered():
             return _layered(network, shape, classes)
+
+
+@torch.no_grad()
+def initialised(recipe: spec.Recipe, seed: int, images: Images) -> Trainable:
+    """With its starting weights. Some networks take them from the training images."""
+    model = build(recipe)
+    model.initialise(torch.Generator().manual_seed(seed), images.x, images.y)
+    return model
 
 
 def _layered(network: spec.Layered, shape: tuple[int, ...], classes: int) -> Layered:

@@ -15,8 +15,9 @@ from fgsm_repro.models.linear import Linear
 from fgsm_repro.models.mpdbm import Mpdbm, Query
 from fgsm_repro.models.noise import Noise
 from fgsm_repro.models.outputs import one_hot
+from fgsm_repro.names import Gradient
 
-Slope = Callable[[Tensor, Tensor, int, spec.Gradient, Noise | None], tuple[Tensor, Tensor]]
+Slope = Callable[[Tensor, Tensor, int, Gradient, Noise | None], tuple[Tensor, Tensor]]
 
 
 class Lesson(NamedTuple):
@@ -47,7 +48,7 @@ def batch_loss(
 
 
 def autograd_slope(
-    model: Trainable, x: Tensor, y: Tensor, layer: int, gradient: spec.Gradient, noise: Noise | None
+    model: Trainable, x: Tensor, y: Tensor, layer: int, gradient: Gradient, noise: Noise | None
 ) -> tuple[Tensor, Tensor]:
     """The activations of a layer, and the gradient of the loss there."""
     with torch.no_grad():
