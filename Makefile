@@ -4,6 +4,8 @@ PROFILE ?= paper
 JOBS ?= auto
 # For update-results: which experiments, and any other options, such as --seeds 5.
 WHICH ?= --all
+# For paper-results: such as --seeds 5 or --time-limit 3600.
+OPTIONS ?=
 
 BIN := $(VENV)/bin
 TOOL := $(BIN)/fgsm-repro
@@ -40,7 +42,7 @@ update-results: $(VENV)/.installed
 
 # Runs what results/paper lacks. It resumes, and packs whatever has finished.
 paper-results: $(VENV)/.installed
-	$(BIN)/python scripts/paper_results.py --jobs $(JOBS)
+	$(BIN)/python scripts/paper_results.py --jobs $(JOBS) $(OPTIONS)
 
 bench: $(VENV)/.developing
 	$(BIN)/pip install --quiet scikit-learn six

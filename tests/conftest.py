@@ -1,3 +1,4 @@
+import importlib.util
 import json
 import os
 import subprocess
@@ -86,6 +87,13 @@ def start(words, prelude="", **options):
     code = f"{prelude}\nfrom fgsm_repro.cli import main\nif __name__ == '__main__': main()"
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
     return subprocess.Popen([sys.executable, "-c", code, *words.split()], **pipes, **options)
+
+
+def script(name):
+    spec = importlib.util.spec_from_file_location(name, REPOSITORY / f"scripts/{name}.py")
+    module = importlib.util.module_from_spec(spec)
+    spec.loader.exec_module(module)
+    return module
 
 
 def row(document, **labels):

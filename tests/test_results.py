@@ -1,6 +1,5 @@
 """The committed results are whole, current and consistent, and the docs quote them."""
 
-import importlib.util
 import json
 import statistics
 
@@ -14,7 +13,7 @@ from fgsm_repro.report.claims import judge, ledger
 from fgsm_repro.report.scorecard import NOTES_FILE
 from fgsm_repro.training.version import TRAINER_VERSION
 
-from .conftest import REPOSITORY
+from .conftest import REPOSITORY, script
 
 COMMITTED = results.shipped()
 each = pytest.mark.parametrize(
@@ -68,10 +67,7 @@ def test_exactly_the_claims_that_differ_are_explained():
 
 
 def test_the_docs_quote_the_results():
-    spec = importlib.util.spec_from_file_location("docs", REPOSITORY / "scripts/update_docs.py")
-    script = importlib.util.module_from_spec(spec)
-    spec.loader.exec_module(script)
-    pages = script.pages()
+    pages = script("update_docs").pages()
     assert REPOSITORY / "README.md" in pages
     assert [path.name for path, text in pages.items() if path.read_text() != text] == [], (
         "make docs"
