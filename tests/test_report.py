@@ -20,6 +20,7 @@ def test_with_no_runs_it_shows_the_shipped_results_and_says_so(cli):
         assert all(name in text for name in ledger())
     page = Path("runs/report/report.html").read_text()
     assert all(f"<b>Figure {number}</b>" in page for number in range(1, 6))
+    assert all(words in page for words in ("what rounding costs", "make paper-results"))
     assert not re.search(r'(src|href)="(?!data:|#)', page)
 
 

@@ -61,9 +61,13 @@ def test_every_experiment_that_trains_has_a_measured_spread():
     assert set(json.loads(SPREAD_FILE.read_text())) == training
 
 
-def test_exactly_the_claims_that_differ_are_explained():
+def test_exactly_what_differs_or_goes_beyond_the_paper_is_explained():
+    notes = yaml_text.read(NOTES_FILE)
     differing = {c.id for _, r in COMMITTED for c in r.claims if c.verdict == "differs"}
-    assert set(yaml_text.read(NOTES_FILE)) == differing
+    assert set(notes["claims"]) == differing
+    findings = [f for _, r in COMMITTED if r.profile == "paper" for f in r.findings]
+    puzzling = {f.id for f in findings if f.section is None or f.verdict == "does not hold"}
+    assert set(notes["findings"]) == puzzling
 
 
 def test_the_docs_quote_the_results():

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
@@ -132,10 +132,14 @@ class Scorecard:
         title = f"The paper's numbers ({self.profile} profile)"
         return Table(title, headings, cells, INTERVALS, spare=["section", "95% interval"])
 
+    @cached_property
+    def _notes(self) -> dict[str, dict[str, str]]:
+        return yaml_text.read(NOTES_FILE)
+
     @property
     def explanations(self) -> dict[str, str]:
         """What we know of each claim that differs."""
-        notes = yaml_text.read(NOTES_FILE)
+        notes = self._notes["claims"]
         differing = (line.claim.id for line in self.lines if line.status == "differs")
         return {name: notes[name] for name in differing if name in notes}
 
@@ -145,8 +149,12 @@ class Scorecard:
 
     def finding_tables(self, *, in_paper: bool) -> list[Table]:
         """Those on the paper's text have a section. The others go beyond it."""
+        leads = self._notes["findings"]
         return [
-            tables.finding_table(finding, result)
+            replace(
+                tables.finding_table(finding, result),
+                lead=leads.get(finding.id, "") if result.stock else "",
+            )
             for result, finding in self.findings
             if (finding.section is not None) == in_paper
         ]
@@ -161,4 +169,8 @@ class Scorecard:
             if name not in have
         ]
         caption = f"Times are estimates from an empty model store ({costs_hardware()})."
-        return Table("Not run", ["experiment", "time", "command"], cells, caption)
+        lead = (
+            "In a clone, 'make paper-results' runs all that the reference results lack. It uses a "
+            "GPU if there is one, resumes when run again, and leaves one archive for results/."
+        ) * (self.profile == "paper")
+        return Table("Not run", ["experiment", "time", "command"], cells, caption, lead)

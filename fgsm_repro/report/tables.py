@@ -113,9 +113,9 @@ def markdown_table(table: Table) -> str:
 def markdown_sections(tables: Sequence[Table], level: int = 2) -> list[str]:
     parts = []
     for table in tables:
-        parts += [f"{'#' * level} {for_markdown(table.title)}", markdown_table(table)]
-        parts += [for_markdown(table.caption)] * bool(table.caption)
-    return parts
+        parts += [f"{'#' * level} {for_markdown(table.title)}", for_markdown(table.lead)]
+        parts += [markdown_table(table), for_markdown(table.caption)]
+    return list(filter(None, parts))
 
 
 def as_markdown(result: Result) -> str:

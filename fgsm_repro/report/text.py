@@ -17,6 +17,7 @@ class Table:
     headings: Sequence[str]
     cells: Sequence[Sequence[str]]
     caption: str = ""
+    lead: str = ""  # stands between the title and the table, in a document
     spare: Sequence[str] = ()  # headings of the columns that a narrow terminal may leave out
 
 
