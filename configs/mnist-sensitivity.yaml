@@ -1,8 +1,13 @@
-# The paper does not say how its shallow models were trained. This varies those choices.
-title: How the shallow models' numbers depend on what the paper leaves open
+# The paper does not say how its shallow models were trained, nor whether the nets of its appendix went
+# on to all 60,000 images. This varies those choices.
+title: How the numbers depend on what the paper leaves open
 section: 4, 5, 7, 8, A
 models:
   maxout: maxout
+  maxout-first-stage: {base: maxout, training: {early_stopping: {then: stop}}}
+  sigmoid: {base: maxout-batch, network: {output: sigmoid}}
+  sigmoid-first-stage:
+    {base: maxout-batch, network: {output: sigmoid}, training: {early_stopping: {then: stop}}}
   logistic-l2-0: {base: logistic, training: {l2: 0}}
   logistic: logistic
   logistic-l2-0.01: {base: logistic, training: {l2: 0.01}}
@@ -11,31 +16,27 @@ models:
   softmax: softmax
   softmax-l2-0.03: {base: softmax, training: {l2: 0.03}}
   rbf: rbf
-  rbf-rate-0.3: {base: rbf, training: {rate: 0.3}}
-  rbf-rate-0.03: {base: rbf, training: {rate: 0.03}}
-  rbf-broad: {base: rbf, network: {initial_precision: 0.002}}
+  rbf-unfitted: {base: rbf, network: {initial_precision: 0.03}, training: {rate: 3}}
+  rbf-rate-3: {base: rbf, training: {rate: 3}}
+  rbf-broad: {base: rbf, network: {initial_precision: 0.03}}
 measurements:
   errors:
     kind: error
+  rubbish:
+    kind: rubbish
     models:
-      - logistic-l2-0
-      - logistic
-      - logistic-l2-0.01
+      - maxout
+      - maxout-first-stage
+      - sigmoid
+      - sigmoid-first-stage
       - softmax-l2-0
       - softmax-l2-0.001
       - softmax
       - softmax-l2-0.03
-      - rbf
-      - rbf-rate-0.3
-      - rbf-rate-0.03
-      - rbf-broad
-  rubbish:
-    kind: rubbish
-    models: [softmax-l2-0, softmax-l2-0.001, softmax, softmax-l2-0.03]
   agreement:
     kind: agreement
     source: maxout
-    models: [maxout, softmax-l2-0, softmax, rbf, rbf-rate-0.03]
+    models: [maxout, softmax-l2-0, softmax-l2-0.001, softmax, rbf, rbf-unfitted]
 findings:
   softmax-confidence:
     section: 4
@@ -56,19 +57,59 @@ findings:
       "0.03": {attack: rubbish, model: softmax-l2-0.03, paper: 59.8}
   rbf-error:
     section: 7
-    statement: The RBF net's FGSM error, by how it is trained.
+    statement: The RBF net's FGSM error, by its rate and starting precision.
     evidence:
-      rate 3 (ours): {attack: fgsm, gradient: textbook, model: rbf, paper: 55.4}
-      rate 0.3: {attack: fgsm, gradient: textbook, model: rbf-rate-0.3, paper: 55.4}
-      rate 0.03: {attack: fgsm, gradient: textbook, model: rbf-rate-0.03, paper: 55.4}
-      broad start: {attack: fgsm, gradient: textbook, model: rbf-broad, paper: 55.4}
+      0.3 and 0.08 (ours, fitted): &fooled {attack: fgsm, gradient: textbook, model: rbf, paper: 55.4}
+      3 and 0.03 (best on validation data): {<<: *fooled, model: rbf-unfitted}
+      3 and 0.08: {<<: *fooled, model: rbf-rate-3}
+      0.3 and 0.03: {<<: *fooled, model: rbf-broad}
+  rbf-mistakes:
+    section: 7
+    statement: The RBF net's confidence on its FGSM mistakes, by the same two.
+    evidence:
+      0.3 and 0.08 (ours, fitted): &unsure {<<: *fooled, read: confidence_on_mistakes, paper: 1.2}
+      3 and 0.03 (best on validation data): {<<: *unsure, model: rbf-unfitted}
+      3 and 0.08: {<<: *unsure, model: rbf-rate-3}
+      0.3 and 0.03: {<<: *unsure, model: rbf-broad}
   rbf-confidence:
     section: 7
-    statement: The RBF net's confidence on clean images, by how it is trained.
+    statement: The RBF net's confidence on clean images, by the same two.
     evidence:
-      rate 3 (ours): {attack: none, read: confidence, model: rbf, paper: 60.6}
-      rate 0.3: {attack: none, read: confidence, model: rbf-rate-0.3, paper: 60.6}
-      rate 0.03: {attack: none, read: confidence, model: rbf-rate-0.03, paper: 60.6}
-      broad start: {attack: none, read: confidence, model: rbf-broad, paper: 60.6}
+      0.3 and 0.08 (ours, fitted): &clean {attack: none, read: confidence, model: rbf, paper: 60.6}
+      3 and 0.03 (best on validation data): {<<: *clean, model: rbf-unfitted}
+      3 and 0.08: {<<: *clean, model: rbf-rate-3}
+      0.3 and 0.03: {<<: *clean, model: rbf-broad}
+  softmax-agreement:
+    section: 8
+    statement: How often softmax regression names maxout's class where maxout errs, by L2 decay.
+    evidence:
+      none: &follows
+        model: softmax-l2-0
+        reference: maxout
+        given: reference errs
+        gradient: textbook
+        read: agreement
+        paper: 54.6
+      "0.001": {<<: *follows, model: softmax-l2-0.001}
+      0.006 (ours): {<<: *follows, model: softmax}
+  rbf-agreement:
+    section: 8
+    statement: How often the RBF net names another model's class where both err, by its training.
+    evidence:
+      maxout's, ours: &both {<<: *follows, model: rbf, given: both err, paper: 54.3}
+      maxout's, best on validation data: {<<: *both, model: rbf-unfitted}
+      softmax's, ours: {<<: *both, reference: softmax, paper: 53.6}
+      softmax's, best on validation data: {<<: *both, model: rbf-unfitted, reference: softmax, paper: 53.6}
+  sigmoid-rubbish:
+    section: A
+    statement: Rubbish on the net with sigmoid outputs, by where its training stops.
+    evidence:
+      error after both stages (ours): &rubbish {attack: rubbish, model: sigmoid, paper: 68}
+      error after the first: {<<: *rubbish, model: sigmoid-first-stage}
+      confidence after both stages (ours): &claimed
+        {<<: *rubbish, read: confidence_on_mistakes, paper: 87.9}
+      confidence after the first: {<<: *claimed, model: sigmoid-first-stage}
 quick:
-  note: "Quick profile: 20 epochs for maxout, 10 for logistic regression and 3 for the others."
+  note: >-
+    Quick profile: 20 epochs for maxout, 96 units and 8 epochs for the sigmoid net, both in one stage,
+    10 epochs for logistic regression and 3 for the others.
