@@ -10,11 +10,19 @@ claims:
     This is one seed. Adversarial training lowers our clean error by about as much as it does the paper's,
     but from a plain net that is already worse than theirs.
   agreement.softmax_given_maxout_wrong: >-
-    It depends strongly on softmax regression's L2 decay, which we fitted to other claims. With no decay,
-    in mnist-sensitivity, it lies far above the paper's value instead of below.
-  agreement.rbf_given_both_wrong: >-
-    It depends on how the RBF net is trained, which the paper does not say. With a hundredth of our rate,
-    in mnist-sensitivity, it lies above the paper's value instead of below.
+    It depends strongly on softmax regression's L2 decay, which we fitted to other claims. In
+    mnist-sensitivity the paper's value lies between ours and that for a sixth of our decay.
+  agreement.rbf_with_softmax: >-
+    It depends on how both shallow models were trained, and we fitted each to other claims. In
+    mnist-sensitivity the RBF net that is best on validation data meets this number, but misses three
+    that ours meets.
+  rubbish.sigmoid_error: >-
+    Sigmoid outputs lower the error, as the paper says, but by less; stopping after the first stage of
+    training, in mnist-sensitivity, changes little. This is one seed, and the paper does not say whether
+    it trained the whole net again, as we do, or only its top layer.
+  rubbish.sigmoid_confidence: >-
+    It is of the same one net as the error above, and stopping earlier leaves it as it is. Our sigmoid
+    net is surer of its mistakes than our softmax net, where the paper's is less sure.
 
 # How to read the findings that go beyond the paper, and those that do not hold.
 findings:

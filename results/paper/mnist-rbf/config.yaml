@@ -12,13 +12,13 @@ models:
       augment: false
     network:
       kind: rbf
-      initial_precision: 0.03
+      initial_precision: 0.08
     objective:
       kind: plain
     training:
       epochs: 30
       batch: 100
-      rate: 3.0
+      rate: 0.3
       rate_divisor: 1.0
       final_rate_share: 0.0
       momentum: 0.9
@@ -44,14 +44,14 @@ claims:
     attack: fgsm
     gradient: textbook
     read: error
-    fitted: false
+    fitted: true
   rbf.fgsm_confidence:
     attack: fgsm
     gradient: textbook
     read: confidence_on_mistakes
-    fitted: false
+    fitted: true
   rbf.clean_confidence:
     attack: none
     read: confidence
-    fitted: false
+    fitted: true
 findings: {}

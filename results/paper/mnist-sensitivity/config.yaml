@@ -1,5 +1,5 @@
 name: mnist-sensitivity
-title: How the shallow models' numbers depend on what the paper leaves open
+title: How the numbers depend on what the paper leaves open
 section: 4, 5, 7, 8, A
 profile: paper
 note: ''
@@ -41,6 +41,126 @@ models:
         patience: 100
         eps: 0.0
         then: continue
+        continue_epochs: 250
+      precision: auto
+    members: 1
+    average: probabilities
+    seed_offset: 0
+  maxout-first-stage:
+    data:
+      name: mnist
+      augment: false
+    network:
+      kind: layered
+      convolutions: []
+      layers: 2
+      units: 240
+      activation: maxout
+      pieces: 5
+      output: softmax
+      max_norm: 1.9365
+      output_max_norm: 1.9365
+      keep_input: 0.8
+      keep_hidden: 0.5
+      initial_range: 0.005
+    objective:
+      kind: plain
+    training:
+      epochs: 1000
+      batch: 100
+      rate: 0.1
+      rate_divisor: 1.000004
+      final_rate_share: 1.0
+      momentum: 0.5
+      final_momentum: 0.7
+      final_momentum_epoch: 250
+      l1: 0.0
+      l2: 0.0
+      early_stopping:
+        validation: 10000
+        patience: 100
+        eps: 0.0
+        then: stop
+        continue_epochs: 250
+      precision: auto
+    members: 1
+    average: probabilities
+    seed_offset: 0
+  sigmoid:
+    data:
+      name: mnist
+      augment: false
+    network:
+      kind: layered
+      convolutions: []
+      layers: 2
+      units: 240
+      activation: maxout
+      pieces: 5
+      output: sigmoid
+      max_norm: 1.9365
+      output_max_norm: 1.9365
+      keep_input: 0.8
+      keep_hidden: 0.5
+      initial_range: 0.005
+    objective:
+      kind: plain
+    training:
+      epochs: 1000
+      batch: 100
+      rate: 0.1
+      rate_divisor: 1.000004
+      final_rate_share: 1.0
+      momentum: 0.5
+      final_momentum: 0.7
+      final_momentum_epoch: 250
+      l1: 0.0
+      l2: 0.0
+      early_stopping:
+        validation: 10000
+        patience: 100
+        eps: 0.0
+        then: continue
+        continue_epochs: 250
+      precision: auto
+    members: 1
+    average: probabilities
+    seed_offset: 0
+  sigmoid-first-stage:
+    data:
+      name: mnist
+      augment: false
+    network:
+      kind: layered
+      convolutions: []
+      layers: 2
+      units: 240
+      activation: maxout
+      pieces: 5
+      output: sigmoid
+      max_norm: 1.9365
+      output_max_norm: 1.9365
+      keep_input: 0.8
+      keep_hidden: 0.5
+      initial_range: 0.005
+    objective:
+      kind: plain
+    training:
+      epochs: 1000
+      batch: 100
+      rate: 0.1
+      rate_divisor: 1.000004
+      final_rate_share: 1.0
+      momentum: 0.5
+      final_momentum: 0.7
+      final_momentum_epoch: 250
+      l1: 0.0
+      l2: 0.0
+      early_stopping:
+        validation: 10000
+        patience: 100
+        eps: 0.0
+        then: stop
         continue_epochs: 250
       precision: auto
     members: 1
@@ -215,6 +335,29 @@ models:
       augment: false
     network:
       kind: rbf
+      initial_precision: 0.08
+    objective:
+      kind: plain
+    training:
+      epochs: 30
+      batch: 100
+      rate: 0.3
+      rate_divisor: 1.0
+      final_rate_share: 0.0
+      momentum: 0.9
+      final_momentum_epoch: 250
+      l1: 0.0
+      l2: 0.0
+      precision: float32
+    members: 1
+    average: probabilities
+    seed_offset: 0
+  rbf-unfitted:
+    data:
+      name: mnist
+      augment: false
+    network:
+      kind: rbf
       initial_precision: 0.03
     objective:
       kind: plain
@@ -232,7 +375,30 @@ models:
     members: 1
     average: probabilities
     seed_offset: 0
-  rbf-rate-0.3:
+  rbf-rate-3:
+    data:
+      name: mnist
+      augment: false
+    network:
+      kind: rbf
+      initial_precision: 0.08
+    objective:
+      kind: plain
+    training:
+      epochs: 30
+      batch: 100
+      rate: 3.0
+      rate_divisor: 1.0
+      final_rate_share: 0.0
+      momentum: 0.9
+      final_momentum_epoch: 250
+      l1: 0.0
+      l2: 0.0
+      precision: float32
+    members: 1
+    average: probabilities
+    seed_offset: 0
+  rbf-broad:
     data:
       name: mnist
       augment: false
@@ -255,67 +421,9 @@ models:
     members: 1
     average: probabilities
     seed_offset: 0
-  rbf-rate-0.03:
-    data:
-      name: mnist
-      augment: false
-    network:
-      kind: rbf
-      initial_precision: 0.03
-    objective:
-      kind: plain
-    training:
-      epochs: 30
-      batch: 100
-      rate: 0.03
-      rate_divisor: 1.0
-      final_rate_share: 0.0
-      momentum: 0.9
-      final_momentum_epoch: 250
-      l1: 0.0
-      l2: 0.0
-      precision: float32
-    members: 1
-    average: probabilities
-    seed_offset: 0
-  rbf-broad:
-    data:
-      name: mnist
-      augment: false
-    network:
-      kind: rbf
-      initial_precision: 0.002
-    objective:
-      kind: plain
-    training:
-      epochs: 30
-      batch: 100
-      rate: 3.0
-      rate_divisor: 1.0
-      final_rate_share: 0.0
-      momentum: 0.9
-      final_momentum_epoch: 250
-      l1: 0.0
-      l2: 0.0
-      precision: float32
-    members: 1
-    average: probabilities
-    seed_offset: 0
 measurements:
   errors:
     kind: error
-    models:
-    - logistic-l2-0
-    - logistic
-    - logistic-l2-0.01
-    - softmax-l2-0
-    - softmax-l2-0.001
-    - softmax
-    - softmax-l2-0.03
-    - rbf
-    - rbf-rate-0.3
-    - rbf-rate-0.03
-    - rbf-broad
     attacks:
     - none
     - fgsm
@@ -324,6 +432,10 @@ measurements:
   rubbish:
     kind: rubbish
     models:
+    - maxout
+    - maxout-first-stage
+    - sigmoid
+    - sigmoid-first-stage
     - softmax-l2-0
     - softmax-l2-0.001
     - softmax
@@ -336,9 +448,10 @@ measurements:
     models:
     - maxout
     - softmax-l2-0
+    - softmax-l2-0.001
     - softmax
     - rbf
-    - rbf-rate-0.03
+    - rbf-unfitted
     source: maxout
 figures: {}
 claims: {}
@@ -398,56 +511,171 @@ findings:
         paper: 59.8
     holds_if: []
   rbf-error:
-    statement: The RBF net's FGSM error, by how it is trained.
+    statement: The RBF net's FGSM error, by its rate and starting precision.
     section: '7'
     evidence:
-      rate 3 (ours):
+      0.3 and 0.08 (ours, fitted):
         model: rbf
         attack: fgsm
         gradient: textbook
         read: error
         paper: 55.4
-      rate 0.3:
-        model: rbf-rate-0.3
+      3 and 0.03 (best on validation data):
+        model: rbf-unfitted
         attack: fgsm
         gradient: textbook
         read: error
         paper: 55.4
-      rate 0.03:
-        model: rbf-rate-0.03
+      3 and 0.08:
+        model: rbf-rate-3
         attack: fgsm
         gradient: textbook
         read: error
         paper: 55.4
-      broad start:
+      0.3 and 0.03:
         model: rbf-broad
         attack: fgsm
         gradient: textbook
         read: error
         paper: 55.4
     holds_if: []
-  rbf-confidence:
-    statement: The RBF net's confidence on clean images, by how it is trained.
+  rbf-mistakes:
+    statement: The RBF net's confidence on its FGSM mistakes, by the same two.
     section: '7'
     evidence:
-      rate 3 (ours):
+      0.3 and 0.08 (ours, fitted):
+        model: rbf
+        attack: fgsm
+        gradient: textbook
+        read: confidence_on_mistakes
+        paper: 1.2
+      3 and 0.03 (best on validation data):
+        model: rbf-unfitted
+        attack: fgsm
+        gradient: textbook
+        read: confidence_on_mistakes
+        paper: 1.2
+      3 and 0.08:
+        model: rbf-rate-3
+        attack: fgsm
+        gradient: textbook
+        read: confidence_on_mistakes
+        paper: 1.2
+      0.3 and 0.03:
+        model: rbf-broad
+        attack: fgsm
+        gradient: textbook
+        read: confidence_on_mistakes
+        paper: 1.2
+    holds_if: []
+  rbf-confidence:
+    statement: The RBF net's confidence on clean images, by the same two.
+    section: '7'
+    evidence:
+      0.3 and 0.08 (ours, fitted):
         model: rbf
         attack: none
         read: confidence
         paper: 60.6
-      rate 0.3:
-        model: rbf-rate-0.3
+      3 and 0.03 (best on validation data):
+        model: rbf-unfitted
         attack: none
         read: confidence
         paper: 60.6
-      rate 0.03:
-        model: rbf-rate-0.03
+      3 and 0.08:
+        model: rbf-rate-3
         attack: none
         read: confidence
         paper: 60.6
-      broad start:
+      0.3 and 0.03:
         model: rbf-broad
         attack: none
         read: confidence
         paper: 60.6
+    holds_if: []
+  softmax-agreement:
+    statement: How often softmax regression names maxout's class where maxout errs,
+      by L2 decay.
+    section: '8'
+    evidence:
+      none:
+        model: softmax-l2-0
+        reference: maxout
+        given: reference errs
+        gradient: textbook
+        read: agreement
+        paper: 54.6
+      '0.001':
+        model: softmax-l2-0.001
+        reference: maxout
+        given: reference errs
+        gradient: textbook
+        read: agreement
+        paper: 54.6
+      0.006 (ours):
+        model: softmax
+        reference: maxout
+        given: reference errs
+        gradient: textbook
+        read: agreement
+        paper: 54.6
+    holds_if: []
+  rbf-agreement:
+    statement: How often the RBF net names another model's class where both err, by
+      its training.
+    section: '8'
+    evidence:
+      maxout's, ours:
+        model: rbf
+        reference: maxout
+        given: both err
+        gradient: textbook
+        read: agreement
+        paper: 54.3
+      maxout's, best on validation data:
+        model: rbf-unfitted
+        reference: maxout
+        given: both err
+        gradient: textbook
+        read: agreement
+        paper: 54.3
+      softmax's, ours:
+        model: rbf
+        reference: softmax
+        given: both err
+        gradient: textbook
+        read: agreement
+        paper: 53.6
+      softmax's, best on validation data:
+        model: rbf-unfitted
+        reference: softmax
+        given: both err
+        gradient: textbook
+        read: agreement
+        paper: 53.6
+    holds_if: []
+  sigmoid-rubbish:
+    statement: Rubbish on the net with sigmoid outputs, by where its training stops.
+    section: A
+    evidence:
+      error after both stages (ours):
+        model: sigmoid
+        attack: rubbish
+        read: error
+        paper: 68.0
+      error after the first:
+        model: sigmoid-first-stage
+        attack: rubbish
+        read: error
+        paper: 68.0
+      confidence after both stages (ours):
+        model: sigmoid
+        attack: rubbish
+        read: confidence_on_mistakes
+        paper: 87.9
+      confidence after the first:
+        model: sigmoid-first-stage
+        attack: rubbish
+        read: confidence_on_mistakes
+        paper: 87.9
     holds_if: []

@@ -69,13 +69,13 @@ models:
       augment: false
     network:
       kind: rbf
-      initial_precision: 0.03
+      initial_precision: 0.08
     objective:
       kind: plain
     training:
       epochs: 3
       batch: 100
-      rate: 3.0
+      rate: 0.3
       rate_divisor: 1.0
       final_rate_share: 0.0
       momentum: 0.9
