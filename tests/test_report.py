@@ -54,6 +54,15 @@ def test_names_stay_text_in_every_format(cli):
     assert r"\textbackslash{}input\{x\} 100\%" in Path("out/report.tex").read_text()
 
 
+@pytest.mark.skipif(not shutil.which("pdflatex"), reason="no pdflatex on the path")
+def test_the_latex_table_compiles_cleanly(cli):
+    cli("report --out .")
+    preamble = r"\documentclass{article}\usepackage{booktabs,longtable}"
+    Path("main.tex").write_text(preamble + r"\begin{document}\input{report}\end{document}")
+    log = subprocess.check_output(["pdflatex", "-interaction=nonstopmode", "main"], text=True)
+    assert "Overfull" not in log
+
+
 # Loads the page in a frame of one width, and moves its slider from end to end.
 HARNESS = """<iframe src="runs/report/report.html" width="WIDTH" height="800"></iframe><script>
 document.querySelector("iframe").onload = ({ target: { contentDocument: page } }) => {

@@ -33,6 +33,8 @@ def write_report(folder: Path | None, out: Path | None) -> None:
     with results.lock(out):
         write_whole(files)
     terminal.show_table(card.table(full=False))
+    for name, note in card.explanations.items():
+        terminal.say(f"{name} differs. {note}\n")
     for _, finding in card.findings:
         if finding.verdict:
             terminal.say(f"{finding.verdict.capitalize()}: {finding.statement}")

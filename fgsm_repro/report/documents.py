@@ -36,8 +36,10 @@ def as_latex(card: Scorecard) -> str:
     return "\n".join(
         [
             r"% Needs \usepackage{booktabs,longtable}",
-            r"{\footnotesize",
-            r"\begin{longtable}{llrrrrl}",
+            r"{\scriptsize\setlength{\tabcolsep}{3pt}",
+            r"% On a narrow page the table overhangs both margins alike.",
+            r"\setlength{\LTleft}{0pt plus 1fill minus 1fill}\setlength{\LTright}{\LTleft}",
+            r"\begin{longtable}{@{}llrrrrl@{}}",
             rf"\caption{{{for_latex(card.headline)} {for_latex(INTERVALS)}}} \\",
             *(r"\toprule", line(table.headings), r"\midrule", r"\endfirsthead"),
             *(r"\toprule", line(table.headings), r"\midrule", r"\endhead"),

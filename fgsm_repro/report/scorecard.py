@@ -20,7 +20,7 @@ INTERVALS = (
     "Values are percentages. With one seed, the 95% interval covers the sampling of test images "
     "only, not the luck of training. With several, it is Student's t interval over the seeds, and "
     "never narrower than that sampling interval. A claim is reproduced when our mean lies within "
-    "its tolerance of the paper's value. 'Fitted' means that a setting was chosen to meet it."
+    "its tolerance of the paper's value. It is fitted if a setting was chosen to meet it."
 )
 NOTES_FILE = RESULTS / "notes.yaml"
 
