@@ -165,11 +165,14 @@ def report(
     out: Annotated[
         Path | None, _option(metavar="DIR", help="Where to write. Default: runs/report.")
     ] = None,
+    shipped: Annotated[
+        bool, _option("--shipped", help="Show the reference results, not your runs.")
+    ] = False,
 ) -> None:
     """Print the scorecard, and write it as Markdown, LaTeX and one HTML file."""
     from fgsm_repro.commands.report import write_report
 
-    write_report(folder, out)
+    write_report(folder, out, shipped=shipped)
 
 
 @app.command()

@@ -28,6 +28,9 @@ def test_quick_numbers_get_no_verdict_and_fill_no_gap(cli):
     shutil.copytree(RESULTS / "quick/mnist-maxout", "runs/quick/mnist-maxout")
     ran = cli("report")
     assert "your own runs" in ran.out
+    assert "report --shipped" in ran.out
+    assert "ship with fgsm-repro" in cli("report --shipped").out
+    cli("report runs --shipped").refused("not both")
     assert re.search(r"maxout\.clean_error .*none \(quick\)", ran.out)
     shutil.copytree(RESULTS / "paper/mnist-softmax", "runs/paper/mnist-softmax")
     ran = cli("report")

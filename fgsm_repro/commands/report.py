@@ -12,8 +12,10 @@ from fgsm_repro.runs.destination import RUNS, check_is_folder
 SHIPPED = "These are the reference results that ship with fgsm-repro."
 
 
-def scorecard(folder: Path | None) -> Scorecard:
-    found = [pair for pair in results.find(folder or RUNS) if pair[1].profile]
+def scorecard(folder: Path | None, *, shipped: bool) -> Scorecard:
+    if folder and shipped:
+        raise BadInput("Give a folder or --shipped, not both.")
+    found = [] if shipped else [pair for pair in results.find(folder or RUNS) if pair[1].profile]
     if found:
         return Scorecard(found, f"These are the results in {folder or f'your own {RUNS}/'}.")
     if folder:
@@ -21,10 +23,10 @@ def scorecard(folder: Path | None) -> Scorecard:
     return Scorecard(results.shipped(), SHIPPED)
 
 
-def write_report(folder: Path | None, out: Path | None) -> None:
+def write_report(folder: Path | None, out: Path | None, *, shipped: bool) -> None:
     out = out or RUNS / "report"
     check_is_folder(out)
-    card = scorecard(folder)
+    card = scorecard(folder, shipped=shipped)
     files = {
         out / "report.md": documents.as_markdown(card),
         out / "report.tex": documents.as_latex(card),
@@ -40,6 +42,8 @@ def write_report(folder: Path | None, out: Path | None) -> None:
             terminal.say(f"{finding.verdict.capitalize()}: {finding.statement}")
     terminal.say(f"\n{card.headline}", style="bold")
     terminal.say(card.origin)
-    if card.profile == "paper" and not folder and (RUNS / "quick").is_dir():
-        terminal.say(f"For your quick runs: fgsm-repro report {RUNS / 'quick'}")
+    if not folder and card.origin != SHIPPED:
+        terminal.say("For the reference results: fgsm-repro report --shipped")
+        if card.profile == "paper" and (RUNS / "quick").is_dir():
+            terminal.say(f"For your quick runs: fgsm-repro report {RUNS / 'quick'}")
     terminal.say(f"Wrote {', '.join(map(str, files))}")
