@@ -30,7 +30,7 @@ def train(
 
 def _without_data(jobs: Sequence[Job]) -> Failures:
     """Data is fetched here, since workers may have no network."""
-    failed = {}
+    failed: Failures = {}
     for name in {job.recipe.data.name for job in jobs}:
         try:
             sources.fetch(name)
