@@ -9,6 +9,10 @@ claims:
   adv.clean_error: >-
     This is one seed. Adversarial training lowers our clean error by about as much as it does the paper's,
     but from a plain net that is already worse than theirs.
+  sign_noise.fgsm_error: >-
+    With the exact gradient nearly every image is misclassified, so the paper's conclusion stands: this
+    noise is no defence. The textbook figure measures how many gradients have saturated, which we expect
+    to grow with training, and the one seed of the reference result stopped unusually late.
   agreement.softmax_given_maxout_wrong: >-
     It depends strongly on softmax regression's L2 decay, which we fitted to other claims. In
     mnist-sensitivity the paper's value lies between ours and that for a sixth of our decay.
@@ -36,3 +40,7 @@ findings:
     The net was trained on one sign step, and resists that step. PGD takes forty smaller ones from a
     random start, within the same eps. Merely clipping FGSM's examples to the pixel range also undoes
     much of the gain: the net has learnt to mislead one attack, not to be robust.
+  small-l1: >-
+    The paper gives no size for its smaller decay, and no number. In the reference result a hundredth of
+    its 0.0025 lowers the clean error, but that is one seed of each net, and their intervals overlap. It
+    gives no resistance to FGSM.
