@@ -3,12 +3,14 @@
 # What we know of each claim that differs.
 claims:
   maxout.clean_error: >-
-    This is one seed, and the paper's value lies just below its sampling interval. The step is tested
-    against a float64 reference and the recipe is the authors', but we have not ruled out bfloat16
-    products or the luck of the seed.
+    All five seeds of the reference result lie above the tolerance, so it is not the luck of one; the
+    paper's value is a single run. The recipe matches the authors' config and the step is tested against
+    a float64 reference, but we have not ruled out its bfloat16 products, which
+    --set models.maxout.training.precision=float32 turns off.
   adv.clean_error: >-
-    This is one seed. Adversarial training lowers our clean error by about as much as it does the paper's,
-    but from a plain net that is already worse than theirs.
+    The reference result is one seed, and its error equals that of the best of our plain net's five
+    seeds. So it neither shows nor rules out the paper's gain, and starts from a recipe that
+    already misses the plain net's figure.
   sign_noise.fgsm_error: >-
     With the exact gradient nearly every image is misclassified, so the paper's conclusion stands: this
     noise is no defence. The textbook figure measures how many gradients have saturated, which we expect
@@ -22,8 +24,8 @@ claims:
     that ours meets.
   rubbish.sigmoid_error: >-
     Sigmoid outputs lower the error, as the paper says, but by less; stopping after the first stage of
-    training, in mnist-sensitivity, changes little. This is one seed, and the paper does not say whether
-    it trained the whole net again, as we do, or only its top layer.
+    training, in mnist-sensitivity, changes little. The reference result is one seed, and the paper does
+    not say whether it trained the whole net again, as we do, or only its top layer.
   rubbish.sigmoid_confidence: >-
     It is of the same one net as the error above, and stopping earlier leaves it as it is. Our sigmoid
     net is surer of its mistakes than our softmax net, where the paper's is less sure.
@@ -42,5 +44,5 @@ findings:
     much of the gain: the net has learnt to mislead one attack, not to be robust.
   small-l1: >-
     The paper gives no size for its smaller decay, and no number. In the reference result a hundredth of
-    its 0.0025 lowers the clean error, but that is one seed of each net, and their intervals overlap. It
-    gives no resistance to FGSM.
+    its 0.0025 lowers the clean error to below all five seeds of the plain net, but that is one seed
+    and the sampling intervals overlap. It gives no resistance to FGSM.
