@@ -13,8 +13,8 @@ claims:
     already misses the plain net's figure.
   sign_noise.fgsm_error: >-
     With the exact gradient nearly every image is misclassified, so the paper's conclusion stands: this
-    noise is no defence. The textbook figure measures how many gradients have saturated, which we expect
-    to grow with training, and the one seed of the reference result stopped unusually late.
+    noise is no defence. The textbook figure falls short of that only through rounding, so it follows how
+    the net saturates; the reference result is one seed, and we do not know why it loses more than theirs.
   agreement.softmax_given_maxout_wrong: >-
     It depends strongly on softmax regression's L2 decay, which we fitted to other claims. In
     mnist-sensitivity the paper's value lies between ours and that for a sixth of our decay.
