@@ -3,7 +3,7 @@ title: Examples carry over between models
 section: '8'
 profile: paper
 note: ''
-seeds: 1
+seeds: 3
 eps: 0.25
 models:
   maxout:
