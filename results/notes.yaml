@@ -4,9 +4,9 @@
 claims:
   maxout.clean_error: >-
     All five seeds of the reference result lie above the tolerance, so it is not the luck of one; the
-    paper's value is a single run. The recipe matches the authors' config and the step is tested against
-    a float64 reference, but we have not ruled out its bfloat16 products, which
-    --set models.maxout.training.precision=float32 turns off.
+    paper's value is a single run. The recipe is the authors', except that momentum goes on rising to 0.7
+    in its second stage, and the step is tested against a float64 reference; we have not ruled out its
+    bfloat16 products, which --set models.maxout.training.precision=float32 turns off.
   adv.clean_error: >-
     The reference result is one seed, and its error equals that of the best of our plain net's five
     seeds. So it neither shows nor rules out the paper's gain, and starts from a recipe that
