@@ -9,6 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from fgsm_repro.config.loading import load_recipe
+from fgsm_repro.data.dataset import Images
 from fgsm_repro.models.ensemble import Ensemble
 from fgsm_repro.models.linear import Linear
 from fgsm_repro.models.mpdbm import Mpdbm, Query
@@ -16,7 +17,7 @@ from fgsm_repro.models.noise import Noise
 from fgsm_repro.models.rbf import Rbf
 from fgsm_repro.training import objectives
 from fgsm_repro.training.augment import crop_and_flip
-from fgsm_repro.training.networks import build
+from fgsm_repro.training.networks import build, initialised
 
 
 def randomised(model):
@@ -117,9 +118,8 @@ def test_multi_prediction_scores_only_what_was_masked():
 
 
 def test_dbm_starts_as_its_recipe_says():
-    model, x = build(load_recipe("mpdbm", "quick")), torch.rand(50, 1, 28, 28)
-    with torch.no_grad():
-        model.initialise(torch.Generator().manual_seed(0), x, torch.zeros(50))
+    x = torch.rand(50, 1, 28, 28)
+    model = initialised(load_recipe("mpdbm", "quick"), 0, Images(x, torch.zeros(50)))
     assert set((model.w1 != 0).sum(1).tolist()) == {15}
     assert set((model.w3 != 0).sum(1).tolist()) == {23}
     torch.testing.assert_close(model.b0.sigmoid(), x.mean(0).flatten())

@@ -33,11 +33,14 @@ class Destination:
         except BadInput:
             return None
 
+    def _has_another_config(self, stored: Result) -> bool:
+        return stored.provenance.get("config_hash") != self.config_hash
+
     @property
     def taken(self) -> bool:
         """By the result of another config, or by files that are not ours."""
         if stored := self._stored():
-            return stored.provenance.get("config_hash") != self.config_hash
+            return self._has_another_config(stored)
         there = {name for name in (results.FILE, *_BESIDE) if (self.folder / name).exists()}
         return there not in (set(), set(_BESIDE))
 
@@ -52,11 +55,10 @@ class Destination:
     def finished(self, device: str) -> Result | None:
         """The result that this run would make again, if it is there whole."""
         stored = self._stored()
-        if stored is None or self.force:
+        if stored is None or self.force or self._has_another_config(stored):
             return None
         made = stored.provenance
-        same = (made.get("config_hash"), made.get("code_hash")) == (self.config_hash, code_hash())
-        current = same and device in ("auto", made.get("device"))
+        current = made.get("code_hash") == code_hash() and device in ("auto", made.get("device"))
         files = (*_BESIDE, *stored.figures)
         return stored if current and all((self.folder / f).is_file() for f in files) else None
 
