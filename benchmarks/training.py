@@ -15,7 +15,7 @@ from fgsm_repro.data import mnist, sources
 from fgsm_repro.report import results
 from fgsm_repro.training import schedule
 from fgsm_repro.training.job import Backend, Job
-from fgsm_repro.training.loop import Training, run_epoch
+from fgsm_repro.training.loop import Training, next_epochs
 
 PLAIN = "plain PyTorch"
 CPU = torch.device("cpu")
@@ -51,6 +51,12 @@ def _products(training: Training) -> Callable[[], None]:
     return epoch
 
 
+def _an_epoch_of_each(trainings: list[Training]) -> None:
+    while trainings:
+        ended = next_epochs(trainings)
+        trainings = [training for training in trainings if training not in ended]
+
+
 def _steps(
     work: str, target: float, recipe: Recipe, backend: Backend, steps: int, seeds: int = 1
 ) -> Entry:
@@ -58,11 +64,11 @@ def _steps(
     images = sources.load(recipe.data).train[: steps * recipe.training.batch]
     ours = [Training(Job(recipe, seed, backend), images, device) for seed in range(seeds)]
     theirs, rates = plain.PlainLoop(recipe, images.to(device)), torch.full((steps,), 0.1)
-    sides = {PLAIN: lambda: theirs.epoch(rates, 0.5), "ours": lambda: run_epoch(ours)}
+    sides = {PLAIN: lambda: theirs.epoch(rates, 0.5), "ours": lambda: _an_epoch_of_each(ours)}
     if device == CPU:
         sides["products alone"] = _products(ours[0])
     interleaved(sides, 1)
-    times = interleaved(sides, 5)
+    times = interleaved(sides, 5 if device == CPU else 3)
     times["ours"] = [seconds / seeds for seconds in times["ours"]]
     entry, seen = ratio(work, PLAIN, target, times, steps), images[:1000].to(device)
     errors = {
@@ -83,16 +89,16 @@ def steps() -> Iterator[Entry]:
                     yield _steps(
                         work, target, _recipe(name, units), Backend("cpu", bfloat16), count
                     )
+
+
+def gpu_steps() -> Iterator[Entry]:
     for work, target, name, units, count, seeds in (
         ("plain step, 240 units, GPU", 30, "maxout", 240, 600, 1),
         ("the same, a seed of twelve at once", 100, "maxout", 240, 600, 12),
         ("plain step, 1600 units, GPU", 8, "maxout", 1600, 600, 1),
         ("CIFAR-10 step, GPU", 2, "cifar10-large", None, 390, 1),
     ):
-        if torch.cuda.is_available():
-            yield _steps(work, target, _recipe(name, units), Backend("cuda", True), count, seeds)
-        else:
-            yield not_measured(work, target)
+        yield _steps(work, target, _recipe(name, units), Backend("cuda", True), count, seeds)
 
 
 def whole_command() -> Iterator[Entry]:

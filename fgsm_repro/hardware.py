@@ -1,5 +1,6 @@
 """The device that does the work, and how to get true and fast float32 from it."""
 
+import os
 import platform
 import re
 from collections.abc import Callable, Iterator
@@ -17,6 +18,8 @@ _SMALLEST_ONEDNN_PRODUCT = 2**22
 
 
 def choose_device(name: str) -> torch.device:
+    # Each training has a stream, and by default all streams share eight queues to the GPU.
+    os.environ.setdefault("CUDA_DEVICE_MAX_CONNECTIONS", "32")
     if name == "auto":
         name = "cuda" if torch.cuda.is_available() else "cpu"
     if name == "cpu":

@@ -122,9 +122,9 @@ class Progress:
         if self._bar.disable:
             say(text, aside=True)
 
-    def advance(self, job: "Job") -> None:
-        self._done[job.key] += 1
-        if self._done[job.key] % 10 == 0:
+    def advance(self, job: "Job", steps: int) -> None:
+        self._done[job.key] += steps
+        if self._done[job.key] % 10 < steps:
             self.reach(job, self._done[job.key])
 
     def reach(self, job: "Job", steps: int) -> None:

@@ -1,3 +1,5 @@
+from unittest.mock import Mock
+
 import pytest
 import torch
 
@@ -25,7 +27,7 @@ def job(then=None, seed=0, bfloat16=False, eps=0.0, **training):
 def trained(job, store=None, **options):
     store = store or Store()
     for needed in plan.with_search(job):
-        trainer.train([needed], store, CPU, **options)
+        trainer.train([needed], store, torch.device(job.backend.device_type), **options)
     return store.load(job)
 
 
@@ -71,19 +73,15 @@ def test_all_seeds_restart_for_the_epochs_that_one_adversarial_search_chose():
 
 @pytest.mark.parametrize("bfloat16", [False, True])
 @pytest.mark.parametrize("then", [None, "continue"])
-def test_stopping_after_every_epoch_changes_nothing(then, bfloat16, tmp_path, monkeypatch):
-    wanted = job(then, bfloat16=bfloat16, epochs=6)
+def test_stopping_after_every_epoch_changes_nothing(device, then, bfloat16, tmp_path, monkeypatch):
+    wanted = Job(job(then, epochs=6).recipe, 0, Backend(device.type, bfloat16))
     unbroken, store, stops = trained(wanted), Store(tmp_path / "broken"), 0
     clock = [0]
-    monkeypatch.setattr(trainer.time, "time", lambda: clock[0])
+    ticking = Mock(advance=lambda *_: clock.insert(0, clock[0] + 2))
+    monkeypatch.setattr(trainer, "time", Mock(wraps=trainer.time, time=lambda: clock[0]))
     while not store.has(wanted):
         try:
-            trained(
-                wanted,
-                store,
-                deadline=clock[0] + 1,
-                on_step=lambda _: clock.insert(0, clock[0] + 1),
-            )
+            trained(wanted, store, deadline=clock[0] + 1, progress=ticking)
         except trainer.OutOfTime:
             stops += 1
     assert stops >= 5
@@ -91,14 +89,24 @@ def test_stopping_after_every_epoch_changes_nothing(then, bfloat16, tmp_path, mo
     assert not list(store.folder.glob("*checkpoint*"))
 
 
-def test_seeds_trained_together_are_those_trained_alone(device, tmp_path):
-    jobs = [Job(job(epochs=2).recipe, seed, Backend(device.type, False)) for seed in (0, 1)]
+def test_nets_trained_together_are_those_trained_alone(device, tmp_path, monkeypatch):
+    monkeypatch.setitem(plan.TOGETHER, device.type, 3)
+    recipes = [(job(epochs=2), 0), (job(epochs=2), 1), (job("continue", epochs=3), 0)]
+    finals = [Job(each.recipe, seed, Backend(device.type, False)) for each, seed in recipes]
     together, alone = Store(tmp_path / "together"), Store(tmp_path / "alone")
-    trainer.train(jobs, together, device)
-    for each in jobs:
+    trainer.train([*finals, finals[2].search], together, device)
+    for each in (finals[2].search, *finals):
         trainer.train([each], alone, device)
         torch.testing.assert_close(together.load(each).tensors, alone.load(each).tensors)
-    assert not torch.equal(*(together.load(each).tensors["layers.0.weight"] for each in jobs))
+    assert not torch.equal(*(together.load(each).tensors["layers.0.weight"] for each in finals[:2]))
+
+
+def test_a_job_that_another_run_holds_does_not_hold_up_the_rest():
+    held, free, store = job(epochs=1), job(epochs=1, seed=1), Store()
+    with store.lock(held) as lock:
+        progress = Mock(finish=lambda jobs: lock.release())
+        trainer.train([held, free], store, CPU, progress=progress)
+    assert [call.args[0] for call in progress.begin.call_args_list] == [[free], [held]]
 
 
 def test_the_key_follows_what_determines_a_model(monkeypatch):

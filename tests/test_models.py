@@ -15,6 +15,7 @@ from fgsm_repro.models.linear import Linear
 from fgsm_repro.models.mpdbm import Mpdbm, Query
 from fgsm_repro.models.noise import Noise
 from fgsm_repro.models.rbf import Rbf
+from fgsm_repro.models.reused import Reused
 from fgsm_repro.training import objectives
 from fgsm_repro.training.augment import crop_and_flip
 from fgsm_repro.training.networks import build, initialised
@@ -102,6 +103,16 @@ def test_dbm_gradient_goes_through_all_of_inference():
     assert torch.autograd.gradcheck(tiny_dbm(6), torch.rand(2, 3).double().requires_grad_())
 
 
+@given(st.lists(st.booleans(), min_size=1, max_size=5))
+def test_a_reused_matrix_gets_the_gradient_that_autograd_gives(transposed):
+    matrix, x = (torch.randn(rows, 4).double().requires_grad_() for rows in (4, 3))
+    reused, ours, plain = Reused(matrix), x, x
+    for turn in transposed:
+        ours = reused.times(ours, transposed=turn).tanh()
+        plain = (plain @ (matrix.T if turn else matrix)).tanh()
+    torch.testing.assert_close(*(torch.autograd.grad(z.sum(), (matrix, x)) for z in (ours, plain)))
+
+
 def test_multi_prediction_scores_only_what_was_masked():
     model, x, y = tiny_dbm(3), torch.rand(8, 3).double(), torch.arange(8) % 2
     dealt = noise()
@@ -153,5 +164,5 @@ def test_augmentation_gives_every_crop_and_flip_and_nothing_else():
     padded = F.pad(image[0], (4, 4, 4, 4))
     crops = [padded[:, i : i + 10, j : j + 10] for i in range(9) for j in range(9)]
     wanted = {tuple(form.flatten().tolist()) for crop in crops for form in (crop, crop.flip(2))}
-    made = crop_and_flip(image.expand(3000, -1, -1, -1), noise())
+    made = crop_and_flip(image.expand(3000, -1, -1, -1), 4, noise())
     assert set(map(tuple, made.flatten(1).tolist())) == wanted

@@ -10,10 +10,11 @@ import torch.nn.functional as F
 from fgsm_repro.config.recipe import IMAGE_SHAPES, Recipe
 from fgsm_repro.data.dataset import Images
 from fgsm_repro.models.noise import Noise
+from fgsm_repro.training import step
 from fgsm_repro.training.networks import initialised
 from fgsm_repro.training.step import Stepper
 
-from .test_trainer_version import RECIPES, TRAINING
+from .test_trainer_version import CONVOLUTION, DENSE, RECIPES, TRAINING
 
 RATE, MOMENTUM, MAX_NORM, BATCH = 0.1, 0.6, 0.8, 20
 NETWORK = {"kind": "layered", "units": 12, "pieces": 3, "keep_input": 0.8, "keep_hidden": 0.5}
@@ -112,7 +113,7 @@ def error_against_reference(stepper):
     velocities = [torch.zeros_like(w) for w in start]
     for index in range(stepper.steps):
         stepper.step(index)
-        stepper.end_epoch()
+        stepper.wait()
         batch = stepper.images[stepper.order[index]].to("cpu", torch.float64)
         noise = Noise(stepper.bits.cpu().view(torch.int16))
         reference_step(stepper.recipe, weights, velocities, batch.x.flatten(1), batch.y, noise)
@@ -171,23 +172,45 @@ def test_the_step_that_a_gpu_compiles_is_right_when_compiled_for_a_cpu(monkeypat
     assert error_against_reference(stepper) < 0.25
 
 
-@pytest.mark.parametrize("name", RECIPES)
-def test_every_kind_of_step_traces_to_the_eager_step(name, monkeypatch):
-    monkeypatch.setattr(torch, "compile", partial(torch.compile, backend="eager"))
-    recipe, moved = Recipe(**RECIPES[name], training=TRAINING), []
-    images = Images(torch.rand(300, 1, 28, 28), torch.arange(300) % 10)
-    for compiled in (False, True):
+DEEPER = {
+    "network": DENSE | {"convolutions": [CONVOLUTION, CONVOLUTION | {"kernel": 3, "pool": 2}]},
+    "data": {"name": "cifar10", "augment": 8},
+}
+
+
+@pytest.mark.parametrize("parts", [*RECIPES.values(), DEEPER], ids=[*RECIPES, "deeper"])
+def test_every_kind_of_compiled_step_is_the_eager_step(device, parts, monkeypatch):
+    """Ten steps a call, and with a function that was compiled for another net and other images."""
+    if device.type == "cpu":
+        monkeypatch.setattr(torch, "compile", partial(torch.compile, backend="eager"))
+    recipe, moved = Recipe(**parts, training=TRAINING | {"batch": BATCH}), []
+    x = torch.rand(20 * BATCH, *IMAGE_SHAPES[recipe.data.name])
+    images = Images(x, torch.arange(len(x)) % 10)
+    Stepper(recipe, initialised(recipe, 1, images), images[BATCH:].to(device), compiled=True)
+    for compiled, stride in ((True, 10), (False, 1)):
+        monkeypatch.setitem(step._STRIDE, device.type, stride)
         model = initialised(recipe, 0, images)
         with torch.no_grad():
             for bias in (p for p in model.parameters() if p.ndim == 1):
                 bias += torch.linspace(0, 0.1, len(bias))  # or pieces would tie on the padding
-        stepper = Stepper(recipe, model, images, compiled=compiled)
+        stepper = Stepper(recipe, model, images.to(device), compiled=compiled)
         start = weights_of(stepper)
-        stepper.start_epoch(0, torch.tensor([0.1, 0.2, 0.3]), MOMENTUM)
-        for index in range(3):
-            stepper.step(index)
+        for epoch in range(2):
+            stepper.start_epoch(epoch, torch.linspace(0.01, 0.03, 20), MOMENTUM)
+            for index in range(0, 20, stride):
+                stepper.step(index)
+            stepper.wait()
         moved.append(weights_of(stepper))
-    assert worst_error(start, *moved) < 1e-3
+    # A GPU's convolutions round to 10 bits, which changes a winner now and then.
+    assert worst_error(start, *moved) < (0.05 if device.type == "cuda" else 1e-3)
+
+
+def test_the_mean_loss_is_the_same_over_many_batches_at_once(device):
+    stepper = stepper_for(device, compiled=False, network={"keep_input": 1, "keep_hidden": 1})
+    losses = []
+    for stepper.at_once in (1, 2, 5):
+        losses.append(stepper.mean_loss(stepper.images, 0))
+    assert losses == pytest.approx(losses[:1] * 3, rel=1e-6)
 
 
 def test_convolutional_step_is_the_reference_step(device):
@@ -205,5 +228,5 @@ def test_convolutional_step_is_the_reference_step(device):
         w = w - RATE * (0.05 if index < 2 else 1) * g
         wanted.append(w.renorm(2, 0, 0.2 if index < 2 else MAX_NORM) if w.ndim > 1 else w)
     stepper.step(0)
-    stepper.end_epoch()
+    stepper.wait()
     assert worst_error(start, weights_of(stepper), wanted) < 1e-2

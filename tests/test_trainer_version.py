@@ -12,7 +12,7 @@ import torch
 from fgsm_repro.config.recipe import Recipe
 from fgsm_repro.data import mnist
 from fgsm_repro.training.job import Backend, Job
-from fgsm_repro.training.loop import Training, run_epoch
+from fgsm_repro.training.loop import Training, next_epochs
 from fgsm_repro.training.version import TRAINER_VERSION
 
 RECORD = Path(__file__).parent / "fixtures" / f"trainer-{TRAINER_VERSION}.json"
@@ -44,7 +44,7 @@ def fingerprint(name):
     training = Training(job, mnist.load().train[:300], torch.device("cpu"))
     start = [p.detach().clone() for p in training.stepper.master.parameters()]
     while not training.done:
-        run_epoch([training])
+        next_epochs([training])
     numbers = []
     for before, after in zip(start, training.stepper.master.parameters(), strict=True):
         moved = (after.detach() - before).flatten()

@@ -1,7 +1,7 @@
 # The authors' larger CIFAR-10 net from "Maxout Networks", for which they report 9.45% test error.
 data:
   name: cifar10
-  augment: true
+  augment: 8  # pixels of padding on each side, as in their pylearn2 config
 network:
   kind: layered
   convolutions:

@@ -26,7 +26,7 @@ class Data(Settings):
     name: Literal["mnist", "cifar10"] = "mnist"
     classes: Annotated[list[Label], Field(min_length=2)] | None = None
     images: tuple[Index, Count] | None = None  # [from, to) of the training set
-    augment: bool = False
+    augment: Count | bool = False  # crops and flips: the largest shift in pixels, or true for 4
 
     @model_validator(mode="after")
     def _is_a_subset(self) -> Self:
@@ -40,6 +40,10 @@ class Data(Settings):
     @property
     def class_names(self) -> list[str]:
         return [CLASS_NAMES[self.name][label] for label in self.classes or range(10)]
+
+    @property
+    def largest_shift(self) -> int:
+        return 4 if self.augment is True else int(self.augment)
 
     @property
     def class_count(self) -> int:
@@ -185,6 +189,11 @@ class Recipe(Settings):
                 raise ValueError("a convolution's pool must fit its output and cover its stride")
             side = -(-(side - layer.pool) // layer.stride) + 1
         return self
+
+    @property
+    def step_key(self) -> str:
+        """The same for recipes that differ only in which images they see, and when they stop."""
+        return self.model_dump_json(exclude={"data": {"images"}, "training": {"early_stopping"}})
 
 
 class Model(Recipe):

@@ -39,13 +39,17 @@ def maxout(z: Tensor, pieces: int, *, by_index: bool) -> Tensor:
     moves bfloat16 roundings between the two sides. Compiled steps go `by_index`.
     """
     z = z.unflatten(-1, (pieces, -1))
-    return z.max(-2).values if by_index else _MaxOfPieces.apply(z)
+    if not by_index:
+        return _MaxOfPieces.apply(z)
+    # Not `max`, whose backward pass scatters, which cannot be fused.
+    won = z.argmax(-2, keepdim=True) == torch.arange(pieces, device=z.device)[:, None]
+    return torch.where(won, z, 0).sum(-2)
 
 
 class Layer(nn.Module):
     """An affine map with `pieces` outputs a unit, then their maximum or a rectifier."""
 
-    by_index = False
+    compiled = False  # true while a step is traced
 
     def __init__(
         self, shape: tuple[int, ...], units: int, pieces: int, limits: Limits, *, relu: bool = False
@@ -57,7 +61,7 @@ class Layer(nn.Module):
 
     def activate(self, z: Tensor) -> Tensor:
         if self.pieces > 1:
-            z = maxout(z, self.pieces, by_index=self.by_index)
+            z = maxout(z, self.pieces, by_index=self.compiled)
         return z.relu() if self.relu else z
 
     def forward(self, x: Tensor) -> Tensor:
@@ -81,12 +85,17 @@ class ConvolutionLayer(Layer):
         self.pad, self.pool, self.stride = pad, pool, stride
         self.weight.data = self.weight.data.contiguous(memory_format=torch.channels_last)
 
+    def _pooled(self, z: Tensor) -> Tensor:
+        if self.compiled and self.pool == 2 * self.stride:
+            # Tiles, and then pairs of tiles: half the reads, going forward or back.
+            return F.max_pool2d(F.max_pool2d(z, self.stride, ceil_mode=True), 2, 1)
+        return F.max_pool2d(z, self.pool, self.stride, ceil_mode=True)
+
     def forward(self, x: Tensor) -> Tensor:
-        z = F.conv2d(x, self.weight, self.bias, padding=self.pad)
-        # Two maxima commute, and pooling first leaves a quarter as much for the other.
-        z = F.max_pool2d(z, self.pool, self.stride, ceil_mode=True)
+        # Pooling commutes with the bias and the other maximum, and leaves them a quarter as much.
+        z = self._pooled(F.conv2d(x, self.weight, padding=self.pad))
         # Channels are last in memory, so neither permutation copies.
-        return self.activate(z.permute(0, 2, 3, 1)).permute(0, 3, 1, 2)
+        return self.activate(z.permute(0, 2, 3, 1) + self.bias).permute(0, 3, 1, 2)
 
 
 class Layered(Trainable):

@@ -8,6 +8,9 @@ from torch import Tensor
 
 from fgsm_repro.models.classifier import Limits, Trainable, zeros
 from fgsm_repro.models.noise import Noise
+from fgsm_repro.models.reused import Reused
+
+_ALIGNMENT = 32  # a GPU multiplies several times slower by rows of odd lengths
 
 
 @dataclass(frozen=True)
@@ -46,28 +49,54 @@ class Mpdbm(Trainable):
         self.initial_biases, self.initial_nonzero = initial_biases, initial_nonzero
         self.initial_range = initial_range
 
-    def infer(self, pixels: Tensor, query: Query | None = None) -> tuple[Tensor | None, Tensor]:
-        """Mean-field logits of the pixels and the label. With no query, only the label is open."""
-        v = pixels if query is None else pixels.lerp(self.b0.sigmoid(), query.pixels_masked)
-        from_pixels = F.linear(v, self.w1)
+    def _couplings(self) -> Tensor:
+        """The machine has two sides, (h2, 1, v) and (h1, y, 1), and a matrix from one to the other.
+
+        The units that are always 1 carry the biases. Zeros after them round the lengths up.
+        """
+        upper = torch.cat([self.w2, self.w3.T, self.b2[:, None]], 1)
+        biases = F.pad(torch.cat([self.b1, self.b3]), (0, 1))[None]
+        lower = torch.cat([F.pad(self.w1.T, (0, self.classes)), self.b0[:, None]], 1)
+        rows, columns = (-n % _ALIGNMENT for n in (len(upper) + 1 + len(lower), upper.shape[1]))
+        return F.pad(torch.cat([upper, F.pad(biases, (0, 0, 0, rows)), lower]), (0, columns))
+
+    def infer(self, pixels: Tensor, query: Query | None = None) -> tuple[Tensor, Tensor]:
+        """Mean-field logits of the pixels and the label. With no query, only the label is open.
+
+        A pass updates one side and then the other, each with a single product.
+        """
+        (second, first), couplings = self.w2.shape, self._couplings()
+        top, end = len(couplings) - len(self.b0), first + self.classes
+
+        def filled(value: float, width: int) -> Tensor:
+            return pixels.new_full((len(pixels), width), value)
+
+        def one(width: int) -> Tensor:
+            return F.pad(filled(1, 1), (0, width - 1))
+
+        pixel_biases, from_pixels = self.b0.expand_as(pixels), pixels.new_zeros(())
+        if query is None:
+            # The pixels never change, so their part is worked out once and they leave their side.
+            couplings, from_pixels = couplings[:top], pixels @ couplings[top:]
+            pixels = pixel_biases = filled(0, 0)
+            query = Query(pixels, filled(1, 1), filled(0, self.classes))
+        matrix, odd_one = Reused(couplings), one(couplings.shape[1] - end)
+        no_h2 = torch.cat([filled(0, second), one(top - second)], 1)
+        told = torch.cat([no_h2, pixels], 1)
+        asked = torch.cat([filled(1, second), filled(0, top - second), query.pixels_masked], 1)
+
         # The first pass has nothing from above, and doubles what comes from below to make up.
-        h1 = torch.add(self.b1, from_pixels, alpha=2).sigmoid()
-        h2 = torch.add(self.b2, F.linear(h1, self.w2), alpha=2).sigmoid()
-        pixel_logits = None
-        for remaining in reversed(range(self.passes - 1)):
-            h1 = (torch.addmm(self.b1, h2, self.w2) + from_pixels).sigmoid()
-            label_logits = F.linear(h2, self.w3, self.b3)
-            if query:
-                pixel_logits = torch.addmm(self.b0, h1, self.w1)
-            if not remaining:
-                break
-            y = label_logits.softmax(1)
-            if query and pixel_logits is not None:
-                y = query.label.lerp(y, query.label_masked)
-                v = pixels.lerp(pixel_logits.sigmoid(), query.pixels_masked)
-                from_pixels = F.linear(v, self.w1)
-            h2 = (F.linear(h1, self.w2, self.b2) + y @ self.w3).sigmoid()
-        return pixel_logits, label_logits
+        v = pixels.lerp(pixel_biases.sigmoid(), query.pixels_masked)
+        h1 = (matrix.times(torch.cat([no_h2, 2 * v], 1)) + 2 * from_pixels)[:, :first].sigmoid()
+        odd = torch.cat([2 * h1, filled(0, self.classes), odd_one], 1)
+        even_logits = torch.cat([matrix.times(odd, transposed=True)[:, :top], pixel_biases], 1)
+        for _ in range(self.passes - 1):
+            odd_logits = matrix.times(told.lerp(even_logits.sigmoid(), asked)) + from_pixels
+            label_logits = odd_logits[:, first:end]
+            y = query.label.lerp(label_logits.softmax(1), query.label_masked)
+            odd = torch.cat([odd_logits[:, :first].sigmoid(), y, odd_one], 1)
+            even_logits = matrix.times(odd, transposed=True)
+        return even_logits[:, top:], label_logits
 
     def forward(self, x: Tensor, noise: Noise | None = None) -> Tensor:
         return self.infer(x.flatten(1))[1]

@@ -8,6 +8,13 @@ from torch import Tensor
 _HALF = 2**15
 
 
+def _laid_out(row: Tensor, like: Tensor) -> Tensor:
+    """With the shape and the memory layout of `like`."""
+    if like.is_contiguous() or like.ndim != 4:
+        return row.view(like.shape)
+    return row.view(like.permute(0, 2, 3, 1).shape).permute(0, 3, 1, 2)
+
+
 class Noise:
     """Deals out masks and samples from a row of raw 16-bit numbers.
 
@@ -21,25 +28,22 @@ class Noise:
         self.used = 0
 
     def _take(self, like: Tensor) -> Tensor:
-        """Numbers with the shape and the memory layout of `like`."""
+        """A number for each element of `like`, in a row."""
         start, self.used = self.used, self.used + like.numel()
         if self.bits is None:
-            return torch.zeros_like(like, dtype=torch.int16)
-        bits = self.bits[start : self.used]
-        if like.is_contiguous() or like.ndim != 4:
-            return bits.view(like.shape)
-        return bits.view(like.permute(0, 2, 3, 1).shape).permute(0, 3, 1, 2)
+            return like.new_zeros(like.numel(), dtype=torch.int16)
+        return self.bits[start : self.used]
 
     def mask(self, like: Tensor, probability: float) -> Tensor:
         """Ones with this probability, to the nearest 1 in 65,536, and zeros elsewhere."""
         highest = max(round(probability * 2 * _HALF), 1) - _HALF - 1
         bits = self._take(like)
         # Integers compare and convert several times faster than bools do.
-        return torch.le(bits, highest, out=torch.empty_like(bits)).to(like.dtype)
+        return _laid_out(torch.le(bits, highest, out=torch.empty_like(bits)).to(like.dtype), like)
 
     def uniform(self, like: Tensor) -> Tensor:
         """U(-1, 1), in float32."""
-        return self._take(like).float().add_(0.5).div_(_HALF)
+        return _laid_out(self._take(like).float().add_(0.5).div_(_HALF), like)
 
     def normal(self, like: Tensor) -> Tensor:
         return self.uniform(like).erfinv_().mul_(math.sqrt(2)).to(like.dtype)

@@ -17,7 +17,7 @@ _STEPS, _SECONDS = 20, 0.5
 
 def step_seconds(job: Job, device: torch.device) -> float:
     recipe, generator = job.recipe, torch.Generator().manual_seed(0)
-    count = max(recipe.training.batch, 10)
+    count = 10 * recipe.training.batch
     x = torch.rand(count, *IMAGE_SHAPES[recipe.data.name], generator=generator)
     images = Images(x, torch.arange(count) % recipe.data.class_count)
     stepper = Stepper(recipe, initialised(recipe, 0, images), on_device(images, job, device))
@@ -26,8 +26,8 @@ def step_seconds(job: Job, device: torch.device) -> float:
         stepper.start_epoch(len(times), torch.full((stepper.steps,), 1e-6), 0.5)
         started = time.perf_counter()
         stepper.step(1)
-        stepper.end_epoch()
-        times.append(time.perf_counter() - started)
+        stepper.wait()
+        times.append((time.perf_counter() - started) / stepper.stride)
     return sorted(times[1:])[(len(times) - 1) // 2]
 
 
@@ -38,8 +38,7 @@ def training_seconds(
     timed: dict[str, float] = {}
     total = 0.0
     for job in jobs:
-        work = job.recipe.model_dump_json(exclude={"training": {"early_stopping"}})
-        if work not in timed:
+        if (work := job.recipe.step_key) not in timed:
             timed[work] = step_seconds(job, device)
         total += timed[work] * max(job.expected_steps - steps_done(job), 0)
     return total

@@ -46,16 +46,7 @@ class Runner:
         for name in {job.recipe.data.name for job in jobs}:
             sources.fetch(name)  # a download has its own progress bar
         with Progress(jobs, self.store.steps_done) as progress:
-            for group in plan.groups(jobs, plan.TOGETHER[self.device.type]):
-                progress.begin(group)
-                trainer.train(
-                    group,
-                    self.store,
-                    self.device,
-                    deadline=self.deadline,
-                    on_step=lambda training: progress.advance(training.job),
-                )
-                progress.finish(group)
+            trainer.train(jobs, self.store, self.device, deadline=self.deadline, progress=progress)
 
     def train_elsewhere(self, pending: Sequence[Job], launcher: Launcher) -> None:
         """A job that fails stops only what needs it, which `run` then reports."""

@@ -1,7 +1,7 @@
 """Train jobs into the store, in this process, resuming whatever was begun."""
 
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import ExitStack
 
 import torch
@@ -9,11 +9,14 @@ from filelock import Timeout
 
 from fgsm_repro.data import sources
 from fgsm_repro.errors import RunFailed
+from fgsm_repro.runs import plan
 from fgsm_repro.runs.store import Store
+from fgsm_repro.terminal import Progress
 from fgsm_repro.training.job import Job
-from fgsm_repro.training.loop import Training, run_epoch
+from fgsm_repro.training.loop import Training, next_epochs
 
 CHECKPOINT_SECONDS = 15
+_CHECKPOINT_SHARE = 0.05  # of the time, at most: a GPU trains large nets faster than disks write
 
 
 class OutOfTime(RunFailed):
@@ -27,42 +30,87 @@ def train(
     device: torch.device,
     *,
     deadline: float | None = None,
-    on_step: Callable[[Training], None] = lambda training: None,
+    progress: Progress | None = None,
 ) -> None:
-    """Train these jobs together. Their searches must be in the store. `deadline` is a Unix time."""
-    with ExitStack() as locks:
-        # In one order everywhere, so that two runs cannot wait for each other.
-        for job in sorted(jobs, key=lambda job: job.key):
-            patience = -1 if deadline is None else max(deadline - time.time(), 0)
-            try:
-                locks.enter_context(store.lock(job).acquire(timeout=patience))
-            except Timeout:
-                raise OutOfTime from None
-        jobs = [job for job in jobs if not store.has(job)]
-        if jobs and deadline and time.time() > deadline:
-            raise OutOfTime
-        active = [_begin(job, store, device) for job in jobs]
-        saved = time.monotonic()
-        while active:
-            run_epoch(active, on_step)
-            for training in active:
-                if training.done:
-                    store.save(training.job, training.outcome())
-            active = [training for training in active if not training.done]
-            late = deadline is not None and time.time() > deadline
-            if late or time.monotonic() - saved > CHECKPOINT_SECONDS:
-                for training in active:
-                    store.save(training.job, training.checkpoint(), checkpoint=True)
-                saved = time.monotonic()
-            if late and active:
-                raise OutOfTime
+    """As many at once as suit the device, each as soon as its search is in the store.
+
+    `deadline` is a Unix time.
+    """
+    with ExitStack() as cleanup:
+        _Trainer(list(jobs), store, device, deadline, progress, cleanup).run()
+    if not all(map(store.has, jobs)):
+        raise OutOfTime
 
 
-def _begin(job: Job, store: Store, device: torch.device) -> Training:
-    search = store.load(job.search) if job.search else None
-    if job.search and not search:
-        raise RunFailed(f"{job} needs {job.search}, which did not finish.")
-    training = Training(job, sources.load(job.recipe.data).train, device, search)
-    if checkpoint := store.load(job, checkpoint=True):
-        training.resume(checkpoint)
-    return training
+class _Trainer:
+    def __init__(
+        self,
+        waiting: list[Job],
+        store: Store,
+        device: torch.device,
+        deadline: float | None,
+        progress: Progress | None,
+        cleanup: ExitStack,
+    ) -> None:
+        self.waiting, self.store, self.device = waiting, store, device
+        self.deadline, self.progress, self.cleanup = deadline, progress, cleanup
+        self.keys = {job.key for job in waiting}
+        self.checkpoint_due: dict[Training, float] = {}  # holds those that are running
+        self.held: dict[str, ExitStack] = {}  # by the key of the job
+
+    @property
+    def late(self) -> bool:
+        return self.deadline is not None and time.time() > self.deadline
+
+    def run(self) -> None:
+        while self.checkpoint_due or (self.waiting and not self.late):
+            for job in list(self.waiting):
+                if len(self.checkpoint_due) < plan.TOGETHER[self.device.type] and not self.late:
+                    self._try_to_begin(job)
+            if self.checkpoint_due:
+                advance = self.progress.advance if self.progress else None
+                for training in next_epochs(list(self.checkpoint_due), advance):
+                    self._after_epoch(training)
+            elif self.waiting:
+                time.sleep(0.1)  # another process has all that is left
+
+    def _try_to_begin(self, job: Job) -> None:
+        if not self.store.has(job) and job.search and not self.store.has(job.search):
+            if job.search.key in self.keys:
+                return
+            raise RunFailed(f"{job} needs {job.search}, which did not finish.")
+        held = ExitStack()
+        try:
+            held.enter_context(self.store.lock(job).acquire(timeout=0))
+        except Timeout:
+            return
+        self.held[job.key] = self.cleanup.enter_context(held)
+        self.waiting.remove(job)
+        if self.store.has(job):
+            self._let_go(job)
+            return
+        if self.progress:
+            self.progress.begin([job])
+        search = self.store.load(job.search) if job.search else None
+        training = Training(job, sources.load(job.recipe.data).train, self.device, search)
+        held.callback(training.stepper.wait)  # a GPU must be done with its memory before we are
+        if checkpoint := self.store.load(job, checkpoint=True):
+            training.resume(checkpoint)
+        self.checkpoint_due[training] = time.monotonic() + CHECKPOINT_SECONDS
+
+    def _after_epoch(self, training: Training) -> None:
+        late, now = self.late, time.monotonic()
+        if training.done:
+            self.store.save(training.job, training.outcome())
+        elif late or now > self.checkpoint_due[training]:
+            self.store.save(training.job, training.checkpoint(), checkpoint=True)
+            pause = (time.monotonic() - now) * len(self.checkpoint_due) / _CHECKPOINT_SHARE
+            self.checkpoint_due[training] = now + max(CHECKPOINT_SECONDS, pause)
+        if training.done or late:
+            del self.checkpoint_due[training]
+            self._let_go(training.job)
+
+    def _let_go(self, job: Job) -> None:
+        self.held.pop(job.key).close()
+        if self.progress:
+            self.progress.finish([job])

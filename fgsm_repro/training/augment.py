@@ -6,16 +6,14 @@ from torch import Tensor
 
 from fgsm_repro.models.noise import Noise
 
-PAD = 4
 
-
-def crop_and_flip(x: Tensor, noise: Noise) -> Tensor:
+def crop_and_flip(x: Tensor, pad: int, noise: Noise) -> Tensor:
     """Pad with zeros, crop back to size at a random place, and mirror half of the images."""
     count, _, height, width = x.shape
     top, left, mirror = (noise.uniform(x.new_empty(3, count, 1)) + 1) / 2
-    rows = torch.arange(height, device=x.device) + (top * (2 * PAD + 1)).long()
-    columns = torch.arange(width, device=x.device) + (left * (2 * PAD + 1)).long()
+    rows = torch.arange(height, device=x.device) + (top * (2 * pad + 1)).long()
+    columns = torch.arange(width, device=x.device) + (left * (2 * pad + 1)).long()
     columns = torch.where(mirror < 0.5, columns.flip(1), columns)
-    padded = F.pad(x, (PAD,) * 4).permute(0, 2, 3, 1)
+    padded = F.pad(x, (pad,) * 4).permute(0, 2, 3, 1)
     images = torch.arange(count, device=x.device)[:, None, None]
     return padded[images, rows[:, :, None], columns[:, None, :]].permute(0, 3, 1, 2)

@@ -49,7 +49,7 @@ class Job:
             return "fixed"
         return "search" if self.stopping.then == "stop" else self.stopping.then
 
-    @property
+    @cached_property
     def search(self) -> Self | None:
         """The job that must come first. All seeds that restart share the search of seed 0."""
         if self.stopping is None or self.stage == "search":

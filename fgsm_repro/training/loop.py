@@ -18,6 +18,10 @@ from fgsm_repro.training.networks import initialised
 from fgsm_repro.training.step import Stepper
 
 _VALIDATION_BATCH = 500
+# Enough to keep a GPU busy while the host ends another training's epoch.
+_MOST_QUEUED = 8
+
+OnSteps = Callable[[Job, int], None]
 
 
 @dataclass
@@ -69,6 +73,7 @@ class Training:
         self.best: dict[str, Tensor] = {}
         self.last_epoch = self.settings.epochs
         self.done = False
+        self._taken = 0  # steps of this epoch
         if search and job.stopping and job.stage == "continue":
             self.stepper.load(search.tensors)
             best = search.log
@@ -82,16 +87,31 @@ class Training:
         entropy = [self.job.seed, self.log.epoch, purpose]
         return int(np.random.SeedSequence(entropy).generate_state(1)[0])
 
+    def advance(self, on_steps: OnSteps | None = None) -> bool:
+        """Do what needs no waiting for a GPU, up to the end of an epoch. Says if that came."""
+        stepper = self.stepper
+        if self._taken == 0:
+            self.start_epoch()
+        while self._taken < stepper.steps and stepper.queued() < _MOST_QUEUED:
+            stepper.step(self._taken)
+            self._taken += stepper.stride
+            if on_steps:
+                on_steps(self.job, stepper.stride)
+        if self._taken < stepper.steps or stepper.queued():
+            return False
+        self._taken = 0
+        self.end_epoch()
+        return True
+
     def start_epoch(self) -> None:
         rates = schedule.rates(self.settings, self.log.epoch, self.log.step, self.stepper.steps)
         momentum = schedule.momentum(self.settings, self.log.epoch)
         self.stepper.start_epoch(self._seed(1), rates, momentum)
 
     def end_epoch(self) -> None:
-        self.stepper.end_epoch()
         log, loss = self.log, self.stepper.mean_loss(self.stepper.images[: self.settings.batch], 0)
-        weights = self.stepper.master.parameters()
-        if not math.isfinite(loss) or not all(weight.sum().isfinite() for weight in weights):
+        sums = torch.stack([weight.detach().sum() for weight in self.stepper.master.parameters()])
+        if not math.isfinite(loss) or not sums.isfinite().all():
             raise RunFailed(
                 f"Training {self.job} diverged: its loss went to NaN or infinity in epoch "
                 f"{log.epoch + 1}, so there are no numbers to report. Try a lower training.rate."
@@ -117,9 +137,8 @@ class Training:
     @torch.no_grad()
     def _validation_error(self, eps: float) -> float:
         model, images, wrong = self.stepper.working, self.validation, []
-        for x, y in zip(
-            images.x.split(_VALIDATION_BATCH), images.y.split(_VALIDATION_BATCH), strict=True
-        ):
+        size = self.settings.batch * self.stepper.at_once if images.x.is_cuda else _VALIDATION_BATCH
+        for x, y in zip(images.x.split(size), images.y.split(size), strict=True):
             if eps:
                 x = step(x, loss_gradient(model, model.output, x, y)[1].sign(), eps)
             wrong.append(model(x).argmax(1) != y)
@@ -155,19 +174,14 @@ class Training:
         self.best, self.log = parts["best"], checkpoint.log
 
 
-def run_epoch(
-    trainings: Sequence[Training], on_step: Callable[[Training], None] = lambda training: None
-) -> None:
-    """One epoch of each, step by step in turn: on a GPU, their steps then overlap."""
-    started = time.perf_counter()
-    for training in trainings:
-        training.start_epoch()
-    for index in range(max(training.stepper.steps for training in trainings)):
-        for training in trainings:
-            if index < training.stepper.steps:
-                training.stepper.step(index)
-                on_step(training)
-    for training in trainings:
-        training.end_epoch()
+def next_epochs(trainings: Sequence[Training], on_steps: OnSteps | None = None) -> list[Training]:
+    """Train until some have ended an epoch, and return those.
+
+    On a GPU each goes at its own pace, and the others' steps run on meanwhile.
+    """
+    started, ended = time.perf_counter(), list[Training]()
+    while not ended:
+        ended = [training for training in trainings if training.advance(on_steps)]
     for training in trainings:
         training.log.seconds += (time.perf_counter() - started) / len(trainings)
+    return ended

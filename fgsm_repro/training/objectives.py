@@ -130,7 +130,6 @@ def multi_prediction(masked: float, model: Mpdbm, x: Tensor, y: Tensor, noise: N
         label=one_hot(y, model.classes).to(x.dtype),
     )
     pixel_logits, label_logits = model.infer(pixels, query)
-    assert pixel_logits is not None
     on_pixels = F.binary_cross_entropy_with_logits(
         pixel_logits.float(), pixels.float(), query.pixels_masked.float(), reduction="sum"
     )

@@ -5,6 +5,7 @@ and can be compiled whole.
 """
 
 import copy
+import math
 from collections.abc import Callable
 
 import torch
@@ -22,6 +23,9 @@ from fgsm_repro.training.objectives import batch_loss, make_lesson
 from fgsm_repro.training.update import Update
 
 _STEPS_BETWEEN_FLUSHES = 32
+# A GPU takes a small net's step faster than the host can ask for it.
+_STRIDE = {"cuda": 10, "cpu": 1}
+_PIXELS_AT_ONCE_ON_A_GPU = 2**23
 
 
 class Stepper:
@@ -42,43 +46,60 @@ class Stepper:
         if isinstance(self.working, Layered) and self.working.is_dense and not compiled:
             self._dense = DenseBackprop(self.working, self.update.velocity)
         self.steps = len(images) // batch
+        self.stride = math.gcd(self.steps, _STRIDE[device.type])  # steps that one call takes
+        # How many batches to evaluate as one.
+        self.at_once = 1
+        if device.type == "cuda":
+            self.at_once = max(_PIXELS_AT_ONCE_ON_A_GPU // images.x[:batch].numel(), 1)
         self.generator = torch.Generator(device)
         self.order = torch.zeros(self.steps, batch, dtype=torch.long, device=device)
         self.descents = torch.zeros(self.steps, device=device)
         self.momentum = torch.zeros((), device=device)
-        self.position = torch.zeros(1, dtype=torch.long, device=device)
-        counter = Noise(None)
-        self._loss(images[:batch], counter)
-        self.bits = torch.zeros(counter.used // 4 + 1, dtype=torch.long, device=device)
-        self._compiled: Callable[[], None] | None = None
+        self.positions = torch.arange(self.stride, device=device)
+        self._compiled: Callable[..., None] | None = None
         self._replay: capture.Replay | None = None
-        if compiled:
-            self._compile()
+        with capture.choosing_convolutions():
+            counter = Noise(None)
+            self._loss(images[:batch], counter)
+            self.bits = torch.zeros(counter.used // 4 + 1, dtype=torch.long, device=device)
+            if compiled:
+                self._compile()
 
     def _compile(self) -> None:
-        changed = [*self.master.parameters(), *self.update.velocity.values(), self.position]
+        changed = [*self.master.parameters(), *self.update.velocity.values()]
         changed += [] if self.working is self.master else self.parameters
-        read = [self.images.x, self.images.y, self.order, self.descents, self.momentum, self.bits]
-        self._compiled = capture.compile_step(self.descend, self.working, changed, read)
-        if self.bits.is_cuda:
-            self._replay = capture.Replay(self._draw_and_descend, self.generator, changed)
+        x, y, descent = self._next_batches()[0]
+        key = f"{self.recipe.step_key} {x.dtype} {x.device}"
+        self._compiled = capture.compile_step(
+            key, self.descend, (x, y, descent), self.working, changed, [self.momentum, self.bits]
+        )
+        if x.is_cuda:
+            changed.append(self.positions)
+            self._replay = capture.Replay(self._take_steps, self.generator, changed)
 
     def _augmented(self, x: Tensor, noise: Noise) -> Tensor:
-        return crop_and_flip(x, noise) if self.recipe.data.augment else x
+        shift = self.recipe.data.largest_shift
+        return crop_and_flip(x, shift, noise) if shift else x
 
     def _loss(self, batch: Images, noise: Noise) -> Tensor:
         x = self._augmented(batch.x, noise)
         return batch_loss(self.recipe.objective, self.working, x, batch.y, noise)
 
-    def _draw(self) -> None:
-        self.bits.random_(-(2**63), None, generator=self.generator)
+    def _draw(self, bits: Tensor) -> Tensor:
+        return bits.random_(-(2**63), None, generator=self.generator)
 
-    def descend(self) -> None:
-        """The step itself: the next batch, its gradient and the update, with the bits as drawn."""
+    def _next_batches(self) -> list[tuple[Tensor, Tensor, Tensor]]:
+        """For each step of a stride: images, labels, and minus the rate."""
+        rows = self.order.index_select(0, self.positions)
+        x, y = (
+            whole.index_select(0, rows.flatten()).unflatten(0, rows.shape)
+            for whole in (self.images.x, self.images.y)
+        )
+        return list(zip(x, y, self.descents.index_select(0, self.positions), strict=True))
+
+    def descend(self, x: Tensor, y: Tensor, descent: Tensor) -> None:
+        """The step itself: a batch's gradient and the update, with the bits as drawn."""
         with torch.inference_mode(self._dense is not None):
-            rows = self.order.index_select(0, self.position)[0]
-            descent = self.descents.index_select(0, self.position)[0]
-            x, y = self.images.x.index_select(0, rows), self.images.y.index_select(0, rows)
             noise = Noise(self.bits.view(torch.int16))
             if dense := self._dense:
                 x = self._augmented(x, noise)
@@ -90,11 +111,12 @@ class Stepper:
                 gradients = torch.autograd.grad(loss, self.parameters, descent)
                 self.update.push(gradients, self.momentum)
             self.update.move(descent)
-            self.position += 1
 
-    def _draw_and_descend(self) -> None:
-        self._draw()
-        (self._compiled or self.descend)()
+    def _take_steps(self) -> None:
+        for batch in self._next_batches():
+            self._draw(self.bits)
+            (self._compiled or self.descend)(*batch)
+        self.positions += self.stride
 
     def start_epoch(self, seed: int, rates: Tensor, momentum: float) -> None:
         """All of the epoch's randomness follows from `seed`, so a checkpoint need hold none."""
@@ -103,20 +125,24 @@ class Stepper:
         self.generator.manual_seed(seed + 1)
         self.descents.copy_(-rates)
         self.momentum.fill_(momentum)
-        self.position.zero_()
+        torch.arange(self.stride, out=self.positions)
         if self._replay:
             self._replay.follow_current_stream()
 
     def step(self, index: int) -> None:
+        """Take a stride of steps, from this one. A GPU only queues them."""
         if self._replay:
             self._replay()
             return
         if index % _STEPS_BETWEEN_FLUSHES == 0:
             self.update.drop_vanishing_velocity()
-        self._draw_and_descend()
+        self._take_steps()
 
-    def end_epoch(self) -> None:
-        """Only here does the host wait for the device."""
+    def queued(self) -> int:
+        """The strides that the device has yet to finish."""
+        return self._replay.unfinished() if self._replay else 0
+
+    def wait(self) -> None:
         if self._replay:
             self._replay.stream.synchronize()
 
@@ -125,10 +151,11 @@ class Stepper:
         """The training objective, dropout and all, over the whole batches in `images`."""
         self.generator.manual_seed(seed)
         batch, losses = self.recipe.training.batch, []
-        for start in range(0, len(images) - batch + 1, batch):
-            self._draw()
-            noise = Noise(self.bits.view(torch.int16))
-            losses.append(self._loss(images[start : start + batch], noise))
+        batches = len(images) // batch
+        for first in range(0, batches, self.at_once):
+            count = min(self.at_once, batches - first)
+            noise = Noise(self._draw(self.bits.new_empty(count * len(self.bits))).view(torch.int16))
+            losses += [self._loss(images[first * batch : (first + count) * batch], noise)] * count
         return float(torch.stack(losses).mean())
 
     def load(self, weights: dict[str, Tensor]) -> None:
