@@ -1,4 +1,4 @@
-"""python -m benchmarks [steps] [whole-command] [attacks] [commands] [experiments] [costs]"""
+"""python -m benchmarks [PART ...]: by default, all the parts that this machine can run."""
 
 import json
 import sys
@@ -18,6 +18,8 @@ PARTS = {
     "commands": ("commands", "commands"),
     "experiments": ("commands", "experiments"),
 }
+if (device := hardware.choose_device("auto")).type == "cuda":
+    PARTS |= {"gpu-steps": ("training", "gpu_steps"), "gpu-attacks": ("attacks", "gpu_attacks")}
 
 for part in sys.argv[1:] or [*PARTS, "costs"]:
     if part == "costs":
@@ -29,8 +31,7 @@ for part in sys.argv[1:] or [*PARTS, "costs"]:
     for entry in getattr(import_module(f"benchmarks.{module}"), function)():
         print(entry, flush=True)
         entries.append(entry)
-    devices = {torch.device("cpu"), hardware.choose_device("auto")}
-    machine = " and ".join(sorted(map(hardware.describe, devices)))
+    machine = hardware.describe(device if part.startswith("gpu") else torch.device("cpu"))
     recorded = json.loads(FILE.read_bytes()) if FILE.exists() else {}
     recorded[part] = {"hardware": f"{machine}, torch {torch.__version__}", "entries": entries}
     FILE.write_text(json.dumps(recorded, indent=1) + "\n")

@@ -22,6 +22,7 @@ from fgsm_repro.data.dataset import Images
 from fgsm_repro.own.recipes import trained_recipe
 
 STEPS = 40
+LINE = [step / 20 for step in range(1, 21)]
 Examples = Callable[[nn.Module, Tensor, Tensor, float, bool], Tensor]
 
 
@@ -35,7 +36,7 @@ def _foolbox(net: nn.Module, x: Tensor, y: Tensor, eps: float, pgd: bool) -> Ten
     attack = (
         foolbox.attacks.PGD(rel_stepsize=1 / 16, steps=STEPS) if pgd else foolbox.attacks.FGSM()
     )
-    return attack.run(foolbox.PyTorchModel(net, (0, 1), "cpu"), x, y, epsilon=eps)
+    return attack.run(foolbox.PyTorchModel(net, (0, 1), x.device), x, y, epsilon=eps)
 
 
 def _cleverhans(net: nn.Module, x: Tensor, y: Tensor, eps: float, pgd: bool) -> Tensor:
@@ -48,13 +49,19 @@ def _cleverhans(net: nn.Module, x: Tensor, y: Tensor, eps: float, pgd: bool) -> 
 def _art(net: nn.Module, x: Tensor, y: Tensor, eps: float, pgd: bool) -> Tensor:
     classes = 10 if x.shape[1] == 1 else 1000
     model = PyTorchClassifier(
-        net, nn.CrossEntropyLoss(), x.shape[1:], classes, clip_values=(0, 1), device_type="cpu"
+        net,
+        nn.CrossEntropyLoss(),
+        x.shape[1:],
+        classes,
+        clip_values=(0, 1),
+        device_type="gpu" if x.is_cuda else "cpu",
     )
     make = evasion.FastGradientMethod
     if pgd:
         options = {"eps_step": eps / 16, "max_iter": STEPS, "num_random_init": 1, "verbose": False}
         make = partial(evasion.ProjectedGradientDescent, **options)
-    return torch.from_numpy(make(model, eps=eps, batch_size=len(x)).generate(x.numpy(), y.numpy()))
+    examples = make(model, eps=eps, batch_size=len(x)).generate(x.cpu().numpy(), y.cpu().numpy())
+    return torch.from_numpy(examples).to(x.device)
 
 
 PEERS: dict[str, Examples] = {
@@ -95,13 +102,13 @@ def _compare(
     return ratio(work, fastest, target, times) | {"errors": errors, "first_round": others}
 
 
-def _plain_maxout() -> nn.Module:
+def _plain_maxout(device: torch.device) -> nn.Module:
     """Our quick net's weights in plain modules, which is what a peer's user would have."""
-    ours = trained_recipe("maxout", "quick", torch.device("cpu")).module
+    ours = trained_recipe("maxout", "quick", device).module
     net = plain.network(load_recipe("maxout", "quick").network, torch.zeros(1, 1, 28, 28))
     for mine, theirs in zip(ours.parameters(), net.parameters(), strict=True):
         theirs.data.copy_(mine)
-    return net.eval().requires_grad_(False)
+    return net.eval().requires_grad_(False).to(device)
 
 
 def _resnet() -> tuple[nn.Module, Images]:
@@ -119,32 +126,28 @@ def _resnet() -> tuple[nn.Module, Images]:
     return net, Images(x, net(x).argmax(1))
 
 
-def attacks() -> Iterator[Entry]:
-    maxout, digits = _plain_maxout(), mnist.load().test
-    resnet, crops = _resnet()
-    line = [step / 20 for step in range(1, 21)]
-    for work, target, net, images, sizes, attack in (
-        (
-            "sweep of 20 eps, maxout, 10,000 images",
-            3,
-            maxout,
-            digits,
-            [e / 4 for e in line],
-            "fgsm",
-        ),
-        (
-            "sweep of 20 eps, ResNet-18, 8 images",
-            2.5,
-            resnet,
-            crops,
-            [e / 64 for e in line],
-            "fgsm",
-        ),
-        ("one FGSM, maxout, 10,000 images", 1, maxout, digits, [0.25], "fgsm"),
-        ("one FGSM, maxout, 100 images", 1, maxout, digits[:100], [0.25], "fgsm"),
-        ("one FGSM, ResNet-18, 8 images", 1, resnet, crops, [2 / 255], "fgsm"),
-        ("PGD, maxout, 2,000 images, eps 0.25", 2, maxout, digits[:2000], [0.25], "pgd"),
-        ("PGD, maxout, 2,000 images, eps 0.05", 2, maxout, digits[:2000], [0.05], "pgd"),
-        ("PGD, ResNet-18, 4 images", 2, resnet, crops[:4], [2 / 255], "pgd"),
+def _on_digits(device: torch.device) -> Iterator[Entry]:
+    net, digits = _plain_maxout(device), mnist.load().test.to(device)
+    for work, target, count, sizes, attack in (
+        ("sweep of 20 eps, maxout, 10,000 images", 3, 10_000, [e / 4 for e in LINE], "fgsm"),
+        ("one FGSM, maxout, 10,000 images", 1, 10_000, [0.25], "fgsm"),
+        ("one FGSM, maxout, 100 images", 1, 100, [0.25], "fgsm"),
+        ("PGD, maxout, 2,000 images, eps 0.25", 2, 2000, [0.25], "pgd"),
+        ("PGD, maxout, 2,000 images, eps 0.05", 2, 2000, [0.05], "pgd"),
     ):
-        yield _compare(work, target, net, images, sizes, attack)
+        yield _compare(work, target, net, digits[:count], sizes, attack)
+
+
+def attacks() -> Iterator[Entry]:
+    yield from _on_digits(torch.device("cpu"))
+    net, crops = _resnet()
+    for work, target, count, sizes, attack in (
+        ("sweep of 20 eps, ResNet-18, 8 images", 2.5, 8, [e / 64 for e in LINE], "fgsm"),
+        ("one FGSM, ResNet-18, 8 images", 1, 8, [2 / 255], "fgsm"),
+        ("PGD, ResNet-18, 4 images", 2, 4, [2 / 255], "pgd"),
+    ):
+        yield _compare(work, target, net, crops[:count], sizes, attack)
+
+
+def gpu_attacks() -> Iterator[Entry]:
+    return _on_digits(torch.device("cuda"))

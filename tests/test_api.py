@@ -67,6 +67,17 @@ def test_any_batch_size_gives_the_same_counts_and_leaves_the_model_as_found(devi
     assert net[0].bias.grad is None
 
 
+def test_images_on_the_models_device_give_what_arrays_give(device):
+    net = convnet()
+    x, y = data(net)
+    net.to(device)
+    given = x.to(device).double().requires_grad_(), y.to(device)
+    assert attack(net, given, 0.01).rows == attack(net, (x.numpy(), y.numpy()), 0.01).rows
+    examples = fgsm(net, *given, 0.01)
+    assert examples.device == given[0].device
+    torch.testing.assert_close(examples.cpu(), fgsm(net, x, y, 0.01))
+
+
 def test_eps_is_in_pixels_whatever_the_normalisation():
     net = convnet()
     x, y = data(net)

@@ -18,7 +18,7 @@ from fgsm_repro.data.photos import MOST_PIXELS
 from fgsm_repro.errors import BadInput
 
 Array = NDArray[Any]
-Chunks = Callable[[int, int], Iterator[Array]]  # given a batch size and a count of images
+Chunks = Callable[[int, int], Iterator[Array | Tensor]]  # given a batch size and an image count
 
 _CHANNELS = (1, 3, 4)
 _SCAN_VALUES = 2**20
@@ -83,7 +83,8 @@ def _labelled(
     if (values := math.prod(shape[1:])) > 3 * MOST_PIXELS:
         raise BadInput(f"{origin}: an image is larger than the limit of {MOST_PIXELS:,} pixels.")
     labels = labels[:limit]
-    ends = [(x.min(), x.max()) for x in chunks(max(_SCAN_VALUES // values, 1), len(labels))]
+    scanned = chunks(max(_SCAN_VALUES // values, 1), len(labels))
+    ends = [(float(x.min()), float(x.max())) for x in scanned]
     if not np.isfinite(ends).all():
         raise BadInput(f"{origin}: x holds NaN or infinite pixels.")
     lowest, highest = float(np.min(ends)), float(np.max(ends))
@@ -93,7 +94,10 @@ def _labelled(
 
     def pixels(size: int) -> Iterator[Tensor]:
         for chunk in chunks(size, len(labels)):
-            x = torch.from_numpy(np.require(chunk, np.float32, ["C", "W"]))
+            if isinstance(chunk, Tensor):
+                x = chunk.float().contiguous()
+            else:
+                x = torch.from_numpy(np.require(chunk, np.float32, ["C", "W"]))
             x = x[:, None] if x.ndim == 3 else x
             x = x.permute(0, 3, 1, 2).contiguous() if channels_last else x
             yield x / divisor if divisor > 1 else x
@@ -111,13 +115,18 @@ def from_memory(
     x: Tensor | Array, y: Tensor | Array, *, limit: int | None = None, keep_levels: bool = False
 ) -> Labelled:
     """Whole numbers from 0 to 255 are divided by 255, unless `keep_levels`. A tensor is NCHW."""
-    images, origin = _as_array(x), "The data"
+    origin, images = "The data", x.detach() if isinstance(x, Tensor) else x
+    if isinstance(images, Tensor) and images.is_floating_point():
+        dtype = np.dtype(np.float32)  # it stays on its device
+    else:
+        images = _as_array(images)
+        dtype = images.dtype
 
-    def chunks(size: int, count: int) -> Iterator[Array]:
+    def chunks(size: int, count: int) -> Iterator[Array | Tensor]:
         return (images[start : min(start + size, count)] for start in range(0, count, size))
 
     last = not isinstance(x, Tensor) and _channels_are_last(images.shape, origin)
-    form = (images.shape, images.dtype, _as_array(y), origin)
+    form = (tuple(images.shape), dtype, _as_array(y), origin)
     return _labelled(chunks, *form, limit=limit, keep_levels=keep_levels, channels_last=last)
 
 
