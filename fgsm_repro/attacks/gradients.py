@@ -28,8 +28,7 @@ def loss_gradient(
         x.requires_grad_()
         scores = scores_of(x)
         scores = scores.to(torch.promote_types(scores.dtype, torch.float32))
-        loss = output.exact_loss if gradient == "exact" else output.loss
-        (slope,) = torch.autograd.grad(loss(scores, y).sum(), x)
+        (slope,) = torch.autograd.grad(scores, x, output.slope(scores, y, gradient))
     return scores.detach(), slope
 
 

@@ -7,6 +7,7 @@ from fgsm_repro.attacks.gradients import Bounds, loss_gradient
 from fgsm_repro.models.classifier import Classifier
 
 STEPS = 40
+_STEPS_BETWEEN_COUNTS = 4
 
 
 def pgd(
@@ -26,22 +27,29 @@ def pgd(
     if bounds:
         lowest, highest = lowest.clamp_(*bounds), highest.clamp_(*bounds)
     current = torch.add(x, start, alpha=eps).clamp_(lowest, highest)
-    examples, scores = torch.empty_like(x), None
-    rows = torch.arange(len(x), device=x.device)
+    examples, rows, scores = current, torch.arange(len(x), device=x.device), None
+    on_gpu = x.device.type != "cpu"
     for taken in range(steps + 1):
         if taken < steps:
             latest, slope = loss_gradient(model, model.output, current, y)
         else:
             with torch.no_grad():
                 latest = model(current)
-        scores = latest.clone() if scores is None else scores.index_copy_(0, rows, latest)
         right = latest.argmax(1) == y
-        if taken == steps or not right.any():
-            break
-        if not right.all():
-            examples[rows[~right]] = current[~right]
-            rows, current, y, slope = rows[right], current[right], y[right], slope[right]
-            lowest, highest = lowest[right], highest[right]
-        current = current.add(slope.sign_(), alpha=2.5 * eps / steps).clamp_(lowest, highest)
+        # Counting makes a GPU wait, so until the next count the misclassified only stand still.
+        if taken == steps or not on_gpu or taken % _STEPS_BETWEEN_COUNTS == 0:
+            scores = latest.clone() if scores is None else scores.index_copy_(0, rows, latest)
+            left = right.nonzero()[:, 0] if taken < steps else rows[:0]
+            if len(left) < len(rows):
+                examples = (
+                    current if len(rows) == len(x) else examples.index_copy_(0, rows, current)
+                )
+                if not len(left):
+                    break
+                kept = (rows, current, y, slope, lowest, highest, right)
+                rows, current, y, slope, lowest, highest, right = (t[left] for t in kept)
+        moving = right.view(-1, *[1] * (x.ndim - 1)).to(x.dtype)
+        current = current.addcmul(slope.sign_(), moving, value=2.5 * eps / steps)
+        current.clamp_(lowest, highest)
     assert scores is not None
-    return examples.index_copy_(0, rows, current), scores
+    return examples, scores

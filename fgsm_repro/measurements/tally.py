@@ -27,8 +27,8 @@ class Tally:
         self._sums += torch.stack([powers.sum(0), powers[wrong.cpu()].sum(0)])
 
     def add_scores(self, output: Output, scores: Tensor, y: Tensor) -> None:
-        classes, confidence = predict(output, scores)
-        self.add(classes != y, confidence)
+        classes, confidence = predict(output, scores.cpu())  # a GPU then waits once, not thrice
+        self.add(classes != y.cpu(), confidence)
 
     def row(self) -> Row:
         (n, total, squares), (mistakes, wrong_total, wrong_squares) = self._sums.tolist()

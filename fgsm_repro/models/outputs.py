@@ -7,6 +7,8 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor
 
+from fgsm_repro.names import Gradient
+
 
 def one_hot(y: Tensor, classes: int) -> Tensor:
     """As booleans. `F.one_hot` checks its labels, which waits for a GPU."""
@@ -29,6 +31,12 @@ class Output(ABC):
     def exact_loss(self, scores: Tensor, y: Tensor) -> Tensor:
         """A rising function of J that cannot saturate. Its gradient is the exact one."""
 
+    def slope(self, scores: Tensor, y: Tensor, gradient: Gradient) -> Tensor:
+        """The gradient of each image's loss with respect to its scores."""
+        scores = scores.detach().requires_grad_()
+        loss = self.exact_loss if gradient == "exact" else self.loss
+        return torch.autograd.grad(loss(scores, y).sum(), scores)[0]
+
     def rubbish_target(self, classes: int) -> float:
         """The wanted probability of each class on an input that belongs to none."""
         return 0.0
@@ -48,6 +56,13 @@ class Softmax(Output):
         """The log odds against the true class; J is its softplus."""
         true = y[:, None]
         return scores.scatter(1, true, -math.inf).logsumexp(1) - scores.gather(1, true)[:, 0]
+
+    def slope(self, scores: Tensor, y: Tensor, gradient: Gradient) -> Tensor:
+        """Written out, the exact one takes three calls. Autograd takes twenty."""
+        if gradient != "exact":
+            return super().slope(scores, y, gradient)
+        true = y[:, None]
+        return scores.detach().scatter(1, true, -math.inf).softmax(1).scatter_(1, true, -1)
 
     def rubbish_target(self, classes: int) -> float:
         return 1 / classes
