@@ -77,7 +77,7 @@ def _compare(
 ) -> Entry:
     """FGSM takes the textbook gradient on both sides, so that the errors must agree."""
     errors: dict[str, float] = {}
-    batch = 1000 if images.x.shape[1] == 1 else 8
+    batch = len(images) if images.x.is_cuda else 1000 if images.x.shape[1] == 1 else 8
 
     def peer(name: str) -> None:
         for eps in sizes:

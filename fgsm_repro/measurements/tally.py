@@ -23,12 +23,14 @@ class Tally:
         self._sums = torch.zeros(2, 3, dtype=torch.float64)
 
     def add(self, wrong: Tensor, confidence: Tensor) -> None:
-        powers = confidence.cpu().double()[:, None] ** torch.arange(3)
-        self._sums += torch.stack([powers.sum(0), powers[wrong.cpu()].sum(0)])
+        confidence = confidence.double()
+        every = torch.ones_like(confidence)
+        powers = torch.stack([every, confidence, confidence.square()])
+        self._sums += (torch.stack([every, wrong.double()])[:, None] * powers).sum(2).cpu()
 
     def add_scores(self, output: Output, scores: Tensor, y: Tensor) -> None:
-        classes, confidence = predict(output, scores.cpu())  # a GPU then waits once, not thrice
-        self.add(classes != y.cpu(), confidence)
+        classes, confidence = predict(output, scores)
+        self.add(classes != y, confidence)
 
     def row(self) -> Row:
         (n, total, squares), (mistakes, wrong_total, wrong_squares) = self._sums.tolist()

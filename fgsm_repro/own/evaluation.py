@@ -25,8 +25,8 @@ from fgsm_repro.report.statistics import Row
 Data = str | Path | tuple[Tensor | Array, Tensor | Array]
 
 _PROBE = 2
-_VALUES_A_BATCH = {"cpu": 2**21, "cuda": 2**23}
-_LARGEST_BATCH = 1000
+# The most values and the most images. Small batches leave a GPU waiting for the host.
+_CPU_BATCH, _GPU_BATCH = (2**21, 1000), (2**23, 10_000)
 
 
 @dataclass(frozen=True)
@@ -134,8 +134,8 @@ def device_of(network: Network) -> torch.device:
 
 
 def default_batch_size(data: Labelled, device: torch.device) -> int:
-    budget = _VALUES_A_BATCH.get(device.type, _VALUES_A_BATCH["cpu"])
-    return min(max(budget // data.values_an_image, 1), _LARGEST_BATCH)
+    values, images = _GPU_BATCH if device.type == "cuda" else _CPU_BATCH
+    return min(max(values // data.values_an_image, 1), images)
 
 
 def evaluate(
