@@ -95,9 +95,7 @@ def measuring(device: torch.device) -> Iterator[None]:
     try:
         for backend in backends:
             backend.fp32_precision = "ieee"
-        # Handing a backward pass to a GPU's own thread takes longer than a small one does.
-        one_thread = torch.autograd.set_multithreading_enabled(False)
-        with one_thread, fast_linear(device), torch.autocast(device.type, enabled=False):
+        with fast_linear(device), torch.autocast(device.type, enabled=False):
             yield
     finally:
         for backend, precision in zip(backends, before, strict=True):

@@ -46,7 +46,7 @@ class AttackedBatch:
     @cached_property
     def _uniform(self) -> Tensor:
         """U(-1, 1). Drawn in order on the CPU, so an image gets the same in any batch."""
-        return torch.rand(self.x.shape, generator=self.generator).mul_(2).sub_(1).to(self.x)
+        return torch.rand(self.x.shape, generator=self.generator).to(self.x).mul_(2).sub_(1)
 
     def _slope(self, gradient: Gradient, y: Tensor) -> Tensor:
         self._clean_scores, slope = loss_gradient(

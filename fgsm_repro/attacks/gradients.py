@@ -28,7 +28,9 @@ def loss_gradient(
         x.requires_grad_()
         scores = scores_of(x)
         scores = scores.to(torch.promote_types(scores.dtype, torch.float32))
-        (slope,) = torch.autograd.grad(scores, x, output.slope(scores, y, gradient))
+        # Handing the backward pass to a GPU's own thread takes longer than a small one does.
+        with torch.autograd.set_multithreading_enabled(False):
+            (slope,) = torch.autograd.grad(scores, x, output.slope(scores, y, gradient))
     return scores.detach(), slope
 
 

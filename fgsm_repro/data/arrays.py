@@ -21,7 +21,7 @@ Array = NDArray[Any]
 Chunks = Callable[[int, int], Iterator[Array | Tensor]]  # given a batch size and an image count
 
 _CHANNELS = (1, 3, 4)
-_SCAN_VALUES = 2**20
+_SCAN_VALUES = 2**23
 
 
 @dataclass(frozen=True)
