@@ -8,6 +8,7 @@ import torch.nn.functional as F
 from hypothesis import given
 from hypothesis import strategies as st
 
+from fgsm_repro.attacks.gradients import loss_gradient
 from fgsm_repro.config.loading import load_recipe
 from fgsm_repro.data.dataset import Images
 from fgsm_repro.models.ensemble import Ensemble
@@ -16,6 +17,7 @@ from fgsm_repro.models.mpdbm import Mpdbm, Query
 from fgsm_repro.models.noise import Noise
 from fgsm_repro.models.rbf import Rbf
 from fgsm_repro.models.reused import Reused
+from fgsm_repro.names import GRADIENTS
 from fgsm_repro.training import objectives
 from fgsm_repro.training.augment import crop_and_flip
 from fgsm_repro.training.networks import build, initialised
@@ -53,6 +55,18 @@ def test_an_ensemble_averages_probabilities_or_logits():
     torch.testing.assert_close(Ensemble(members, average_logits=True)(x), logits.mean(0))
     mixed = Ensemble(members, average_logits=False)(x).softmax(1)
     torch.testing.assert_close(mixed, logits.softmax(2).mean(0))
+
+
+@pytest.mark.parametrize("gradient", GRADIENTS)
+def test_an_ensemble_of_one_saturated_net_has_that_nets_gradient(gradient):
+    net, x = Linear(50, 3), torch.zeros(1, 50)
+    net.weight.data.normal_()
+    net.bias.data.copy_(torch.tensor([30.0, 0, 1]))
+    signs = [
+        loss_gradient(model, model.output, x, torch.tensor([0]), gradient)[1].sign()
+        for model in (net, Ensemble([net], average_logits=False))
+    ]
+    assert torch.equal(*signs)
 
 
 def tiny_dbm(passes):

@@ -7,6 +7,7 @@ import torch
 from torch import Tensor, nn
 
 from fgsm_repro.models.classifier import Classifier
+from fgsm_repro.models.outputs import SOFTMAX, LogProbabilities
 
 
 class Ensemble(Classifier):
@@ -14,6 +15,7 @@ class Ensemble(Classifier):
         super().__init__()
         self.members = nn.ModuleList(members)
         self.average_logits = average_logits
+        self.output = SOFTMAX if average_logits else LogProbabilities()
 
     def forward(self, x: Tensor) -> Tensor:
         logits = torch.stack([member(x) for member in self.members])

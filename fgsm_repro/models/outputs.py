@@ -68,6 +68,14 @@ class Softmax(Output):
         return 1 / classes
 
 
+class LogProbabilities(Softmax):
+    """Scores that a softmax has already normalised."""
+
+    def loss(self, scores: Tensor, y: Tensor) -> Tensor:
+        """A second softmax would cancel the first one's rounding, and give the exact gradient."""
+        return F.nll_loss(scores, y, reduction="none")
+
+
 class Sigmoid(Output):
     """An independent sigmoid for each class (appendix A)."""
 
