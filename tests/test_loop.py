@@ -26,8 +26,8 @@ def job(then=None, seed=0, bfloat16=False, eps=0.0, **training):
 
 def trained(job, store=None, **options):
     store = store or Store()
-    for needed in plan.with_search(job):
-        trainer.train([needed], store, torch.device(job.backend.device_type), **options)
+    device = torch.device(job.backend.device_type)
+    trainer.train(plan.missing([job], store.has), store, device, **options)
     return store.load(job)
 
 
@@ -115,6 +115,14 @@ def test_the_key_follows_what_determines_a_model(monkeypatch):
     assert Job(job().recipe, 0, job().backend, "another name").key in keys
     monkeypatch.setattr("fgsm_repro.training.job.TRAINER_VERSION", 0)
     assert len(keys | {job().key}) == 6
+
+
+def test_a_stored_model_needs_no_search():
+    final, store = job("continue"), Store()
+    assert plan.missing([final, final], store.has) == [final.search, final]
+    trained(final)
+    (store.folder / f"{final.search.key}.safetensors").unlink()
+    assert plan.missing([final], store.has) == []
 
 
 def test_a_damaged_model_is_trained_again():

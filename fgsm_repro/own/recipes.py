@@ -57,7 +57,7 @@ def trained_recipe(name: str, profile: Profile | None, device: torch.device) -> 
         profile = "paper" if stored else "quick"
     spec = _spec(name, profile)
     job = Job(spec.recipe, 0, runner.backend, name)
-    runner.train([needed for needed in plan.with_search(job) if not runner.store.has(needed)])
+    runner.train(plan.missing([job], runner.store.has))
     module: Classifier = trained(job, runner.store)
     if spec.data.name == "cifar10":
         module = _OnPixels(module, cifar10.fitted_whitening())

@@ -1,6 +1,6 @@
 """Which trainings some experiments need, each once, and in what order."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 from fgsm_repro.config.experiment import Experiment
 from fgsm_repro.config.recipe import Layered, Mpdbm
@@ -15,20 +15,28 @@ def members(experiment: Experiment, model: str, seed: int, backend: Backend) -> 
     return [Job(spec.recipe, member, backend, model) for member in spec.member_seeds(seed)]
 
 
-def with_search(job: Job) -> list[Job]:
-    return [job.search, job] if job.search else [job]
-
-
-def jobs(experiments: Iterable[Experiment], backend: Backend) -> list[Job]:
-    """A search stands before what follows from it."""
+def missing(wanted: Iterable[Job], stored: Callable[[Job], bool]) -> list[Job]:
+    """Each once, and after its search. A model that is stored needs no search."""
     distinct: dict[str, Job] = {}
-    for experiment in experiments:
-        for model in experiment.models:
-            for seed in range(experiment.seeds):
-                for job in members(experiment, model, seed, backend):
-                    for needed in with_search(job):
-                        distinct.setdefault(needed.key, needed)
+    for job in (job for job in wanted if not stored(job)):
+        for needed in [job.search, job] if job.search and not stored(job.search) else [job]:
+            distinct.setdefault(needed.key, needed)
     return list(distinct.values())
+
+
+def jobs(
+    experiments: Iterable[Experiment],
+    backend: Backend,
+    stored: Callable[[Job], bool] = lambda job: False,
+) -> list[Job]:
+    wanted = (
+        job
+        for experiment in experiments
+        for model in experiment.models
+        for seed in range(experiment.seeds)
+        for job in members(experiment, model, seed, backend)
+    )
+    return missing(wanted, stored)
 
 
 def waves(pending: Iterable[Job]) -> list[list[Job]]:

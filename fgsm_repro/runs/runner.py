@@ -40,7 +40,7 @@ class Runner:
         self._failed: dispatch.Failures = {}
 
     def pending(self, experiments: Sequence[Experiment]) -> list[Job]:
-        return [job for job in plan.jobs(experiments, self.backend) if not self.store.has(job)]
+        return plan.jobs(experiments, self.backend, stored=self.store.has)
 
     def train(self, jobs: Sequence[Job]) -> None:
         for name in {job.recipe.data.name for job in jobs}:
@@ -113,6 +113,7 @@ class Runner:
     def _provenance(self, experiment: Experiment, measuring: float) -> dict[str, Any]:
         trainings: list[dict[str, Any]] = [
             {"model": job.name, "seed": job.seed, "stage": job.stage, "key": job.key}
+            | {"device": job.backend.device_type}
             | {"precision": "bfloat16" if job.bfloat16 else "float32"}
             | asdict(log)
             | {"seconds": round(log.seconds, 1)}
