@@ -1,13 +1,17 @@
-# The paper does not say how its shallow models were trained, nor whether the nets of its appendix went
-# on to all 60,000 images. This varies those choices.
+# The paper does not say how its shallow models were trained, how its training examples were made, nor
+# whether the nets of its appendix went on to all 60,000 images. This varies those choices.
 title: How the numbers depend on what the paper leaves open
-section: 4, 5, 7, 8, A
+section: 4, 5, 6, 7, 8, A
 models:
   maxout: maxout
   maxout-first-stage: {base: maxout, training: {early_stopping: {then: stop}}}
   sigmoid: {base: maxout-batch, network: {output: sigmoid}}
   sigmoid-first-stage:
     {base: maxout-batch, network: {output: sigmoid}, training: {early_stopping: {then: stop}}}
+  adversarial: {base: maxout-batch, objective: {kind: adversarial, eps: 0.25}}
+  adversarial-dropout: {base: maxout-batch, objective: {kind: adversarial, eps: 0.25, dropout: true}}
+  adversarial-textbook:
+    {base: maxout-batch, objective: {kind: adversarial, eps: 0.25, gradient: textbook}}
   logistic-l2-0: {base: logistic, training: {l2: 0}}
   logistic: logistic
   logistic-l2-0.01: {base: logistic, training: {l2: 0.01}}
@@ -37,6 +41,10 @@ measurements:
     kind: agreement
     source: maxout
     models: [maxout, softmax-l2-0, softmax-l2-0.001, softmax, rbf, rbf-unfitted]
+  transfer:
+    kind: transfer
+    sources: &pairs [maxout, adversarial, adversarial-dropout, adversarial-textbook]
+    models: *pairs
 findings:
   softmax-confidence:
     section: 4
@@ -100,6 +108,31 @@ findings:
       maxout's, best on validation data: {<<: *both, model: rbf-unfitted}
       softmax's, ours: {<<: *both, reference: softmax, paper: 53.6}
       softmax's, best on validation data: {<<: *both, model: rbf-unfitted, reference: softmax, paper: 53.6}
+  adversarial-clean:
+    section: 6
+    statement: The adversarial 240-unit net's clean error, by how its training examples are made.
+    evidence:
+      exact, no dropout (ours): {attack: none, model: adversarial, paper: 0.84}
+      with dropout: {attack: none, model: adversarial-dropout, paper: 0.84}
+      textbook gradient: {attack: none, model: adversarial-textbook, paper: 0.84}
+  adversarial-error:
+    section: 6
+    statement: Its FGSM error, by the same. The paper's number is for 1,600 units.
+    evidence:
+      exact, no dropout (ours): &trained {attack: fgsm, gradient: textbook, model: adversarial, paper: 17.9}
+      with dropout: {<<: *trained, model: adversarial-dropout}
+      textbook gradient: {<<: *trained, model: adversarial-textbook}
+  adversarial-transfer:
+    section: 6
+    statement: Transfer between it and the plain net, by the same. The paper's is for 1,600 units.
+    evidence:
+      from plain; ours: &to
+        {measurement: transfer, gradient: textbook, source: maxout, model: adversarial, paper: 19.6}
+      from plain; with dropout: {<<: *to, model: adversarial-dropout}
+      from plain; textbook gradient: {<<: *to, model: adversarial-textbook}
+      to plain; ours: &from {<<: *to, source: adversarial, model: maxout, paper: 40.9}
+      to plain; with dropout: {<<: *from, source: adversarial-dropout}
+      to plain; textbook gradient: {<<: *from, source: adversarial-textbook}
   sigmoid-rubbish:
     section: A
     statement: Rubbish on the net with sigmoid outputs, by where its training stops.
@@ -111,5 +144,7 @@ findings:
       confidence after the first: {<<: *claimed, model: sigmoid-first-stage}
 quick:
   note: >-
-    Quick profile: 20 epochs for maxout, 96 units and 8 epochs for the sigmoid net, both in one stage,
-    10 epochs for logistic regression and 3 for the others.
+    Quick profile: 20 epochs for maxout, 96 units and 8 epochs for the sigmoid and adversarial nets,
+    all in one stage, 10 epochs for logistic regression and 3 for the others.
+  measurements:
+    transfer: {limit: 2000}
