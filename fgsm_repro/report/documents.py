@@ -22,8 +22,7 @@ def as_markdown(card: Scorecard) -> str:
     ):
         if found := card.finding_tables(in_paper=in_paper):
             parts += [f"## {title}", *tables.markdown_sections(found, level=3)]
-    if card.not_run.cells:
-        parts += tables.markdown_sections([card.not_run])
+    parts += tables.markdown_sections([table for table in (card.runs, card.not_run) if table.cells])
     return "\n\n".join(parts) + "\n"
 
 

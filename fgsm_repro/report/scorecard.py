@@ -160,6 +160,22 @@ class Scorecard:
         ]
 
     @property
+    def runs(self) -> Table:
+        cells = []
+        for _, result in self.scored:
+            made, trainings = result.provenance, result.provenance.get("trainings", [])
+            devices = {str(training.get("device", made.get("device"))) for training in trainings}
+            where = [", ".join(sorted(devices)) or "-", str(made.get("hardware", "-"))]
+            capped = sum(bool(training.get("capped")) for training in trainings)
+            cells.append([result.experiment, str(len(result.seeds)), *where, str(capped)])
+        headings = ["experiment", "seeds", "trained on", "measured on", "capped"]
+        caption = (
+            "A seed gives another net on a GPU than on a CPU. Capped counts the trainings that "
+            "their recipe's limit on epochs ended, before their stopping rule did."
+        )
+        return Table("The runs", headings, cells, caption)
+
+    @property
     def not_run(self) -> Table:
         have = {result.experiment for _, result in self.scored}
         option = " --profile quick" * (self.profile == "quick")
@@ -169,8 +185,4 @@ class Scorecard:
             if name not in have
         ]
         caption = f"Times are estimates from an empty model store ({costs_hardware()})."
-        lead = (
-            "In a clone, 'make paper-results' runs all that the reference results lack. It uses a "
-            "GPU if there is one, resumes when run again, and leaves one archive for results/."
-        ) * (self.profile == "paper")
-        return Table("Not run", ["experiment", "time", "command"], cells, caption, lead)
+        return Table("Not run", ["experiment", "time", "command"], cells, caption)
