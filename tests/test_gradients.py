@@ -1,4 +1,5 @@
 import math
+from unittest.mock import patch
 
 import pytest
 import torch
@@ -91,6 +92,15 @@ def test_pgd_stays_within_its_budget_and_bounds(seed, eps, clip):
     assert (examples - x).abs().max() <= eps + 1e-6
     assert not clip or 0 <= examples.min() <= examples.max() <= 1
     torch.testing.assert_close(scores, model(examples))
+
+
+@given(seeds, st.floats(0.05, 0.5), st.integers(2, 9))
+def test_pgd_is_the_same_however_often_it_drops_the_misclassified(seed, eps, every):
+    model, x, y = linear(seed, margin=2)
+    given = (model.double(), x.double(), y, eps, torch.rand_like(x).double() * 2 - 1)
+    at_once = pgd(*given, steps=7)
+    with patch.dict("fgsm_repro.attacks.pgd._STEPS_BETWEEN_DROPS", cpu=every):
+        torch.testing.assert_close(pgd(*given, steps=7), at_once)
 
 
 @given(seeds, st.floats(0.01, 0.3))

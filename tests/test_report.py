@@ -39,6 +39,17 @@ def test_quick_numbers_get_no_verdict_and_fill_no_gap(cli):
     cli("report cache").refused("no results")
 
 
+def test_the_report_says_where_a_result_was_trained_and_what_a_cap_ended(cli):
+    result = json.loads((RESULTS / "paper/mnist-softmax/result.json").read_text())
+    result["provenance"]["hardware"] = "an abacus"
+    result["provenance"]["trainings"][0] |= {"capped": True, "device": "cuda"}
+    Path("mine").mkdir()
+    Path("mine/result.json").write_text(json.dumps(result))
+    assert cli("report mine --out out").status == 0
+    assert "| mnist-softmax | 5 | cpu, cuda | an abacus | 1 |" in Path("out/report.md").read_text()
+    assert "an abacus" in Path("out/report.html").read_text()
+
+
 def test_names_stay_text_in_every_format(cli):
     result = json.loads((RESULTS / "quick/mnist-eps-sweep/result.json").read_text())
     result["findings"] = json.loads((RESULTS / "quick/mnist-maxout/result.json").read_text())[

@@ -7,7 +7,8 @@ from fgsm_repro.attacks.gradients import Bounds, loss_gradient
 from fgsm_repro.models.classifier import Classifier
 
 STEPS = 40
-_STEPS_BETWEEN_COUNTS = 4
+# Dropping the misclassified makes a GPU wait, so between drops they only stand still.
+_STEPS_BETWEEN_DROPS = {"cuda": 4}
 
 
 def pgd(
@@ -28,7 +29,6 @@ def pgd(
         lowest, highest = lowest.clamp_(*bounds), highest.clamp_(*bounds)
     current = torch.add(x, start, alpha=eps).clamp_(lowest, highest)
     examples, rows, scores = current, torch.arange(len(x), device=x.device), None
-    on_gpu = x.device.type != "cpu"
     for taken in range(steps + 1):
         if taken < steps:
             latest, slope = loss_gradient(model, model.output, current, y)
@@ -36,14 +36,12 @@ def pgd(
             with torch.no_grad():
                 latest = model(current)
         right = latest.argmax(1) == y
-        # Counting makes a GPU wait, so until the next count the misclassified only stand still.
-        if taken == steps or not on_gpu or taken % _STEPS_BETWEEN_COUNTS == 0:
+        if taken == steps or taken % _STEPS_BETWEEN_DROPS.get(x.device.type, 1) == 0:
             scores = latest.clone() if scores is None else scores.index_copy_(0, rows, latest)
             left = right.nonzero()[:, 0] if taken < steps else rows[:0]
             if len(left) < len(rows):
-                examples = (
-                    current if len(rows) == len(x) else examples.index_copy_(0, rows, current)
-                )
+                whole = len(rows) == len(x)
+                examples = current if whole else examples.index_copy_(0, rows, current)
                 if not len(left):
                     break
                 kept = (rows, current, y, slope, lowest, highest, right)
