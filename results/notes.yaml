@@ -2,15 +2,25 @@
 
 # What we know of each claim that differs.
 claims:
-  maxout.clean_error: >-
-    All five seeds of the reference result lie above the tolerance, so it is not the luck of one; the
-    paper's value is a single run. The recipe is the authors', except that momentum goes on rising to 0.7
-    in its second stage, and the step is tested against a float64 reference; we have not ruled out its
-    bfloat16 products, which --set models.maxout.training.precision=float32 turns off.
   adv.clean_error: >-
-    The reference result is one seed, and its error equals that of the best of our plain net's five
-    seeds. So it neither shows nor rules out the paper's gain, and starts from a recipe that
-    already misses the plain net's figure.
+    All five seeds lie at or above the edge of the tolerance, and their mean is hardly below the plain
+    net's, so at this width we do not see the paper's gain. We do see one at 1,600 units.
+  wide_adv.clean_error: >-
+    Every seed is better than every seed of the plain wide net, so the paper's conclusion stands, with a
+    smaller gain. All five train for the number of epochs that one search chose, so the interval does not
+    cover that choice, and no other way of making the examples was tried at this width.
+  wide_adv.fgsm_error: >-
+    Our net resists FGSM better than the paper's, on every seed.
+  transfer.plain_to_adv: >-
+    Our net resists the plain net's examples better than the paper's, as it does its own. Examples made
+    with the exact gradient give the paper's number.
+  transfer.adv_to_plain: >-
+    Our adversarial net's examples fool the plain net more often than the paper's do, whichever width the
+    plain net has. The paper's point, that they carry over better in this direction, holds.
+  mpdbm.clean_error: >-
+    It is one seed, one test image beyond the tolerance, and the paper's value is inside its interval.
+    The recipe is that of pylearn2's demo, which may not be the paper's model, and it never trains on the
+    10,000 validation images.
   sign_noise.fgsm_error: >-
     With the exact gradient nearly every image is misclassified, so the paper's conclusion stands: this
     noise is no defence. The textbook figure falls short of that only through rounding, so it follows how
@@ -22,6 +32,25 @@ claims:
     It depends on how both shallow models were trained, and we fitted each to other claims. In
     mnist-sensitivity the RBF net that is best on validation data meets this number, but misses three
     that ours meets.
+  cifar.fgsm_error: >-
+    Our net has the authors' clean error, but is so sure of many images that rounding spoils their textbook
+    gradient; with the exact one the error is within the tolerance. So is the textbook error of the
+    authors' smaller net, and the paper does not say which it used.
+  cifar_rubbish.error: >-
+    Most noise images get a class, as the paper says, but fewer, under both of the authors' recipes. Each
+    is one seed, so we do not know how far this number moves from net to net.
+  cifar_rubbish.confidence: >-
+    It is of the same one net as the error above, and falls short with it. The smaller recipe gives
+    about the same.
+  cifar_rubbish.share_of_frogs: >-
+    Our net calls most noise a deer or a frog, and like the paper's almost never a vehicle or a horse.
+    The shares depend on the net: the smaller recipe gives quite different ones.
+  fooling.mean_success: >-
+    The paper does not give the size of the step, and its number lies between ours for 0.1 and for 0.25.
+    We did not fit the step: at 0.25, airplanes succeed about twice as often as in the paper.
+  fooling.truck_success: >-
+    It too follows the size of the step, and every draw succeeds at 0.25. It does so at 0.1 under the
+    smaller recipe.
   rubbish.sigmoid_error: >-
     Sigmoid outputs lower the error, as the paper says, but by less; stopping after the first stage of
     training, in mnist-sensitivity, changes little. The reference result is one seed, and the paper does
@@ -42,7 +71,10 @@ findings:
     The net was trained on one sign step, and resists that step. PGD takes forty smaller ones from a
     random start, within the same eps. Merely clipping FGSM's examples to the pixel range also undoes
     much of the gain: the net has learnt to mislead one attack, not to be robust.
+  cifar-rounding: >-
+    The same effect as on MNIST, and larger. Here the paper's number is nearer to our exact row than to
+    our textbook one, so it gives no sign that rounding cost the authors as much.
   small-l1: >-
     The paper gives no size for its smaller decay, and no number. In the reference result a hundredth of
-    its 0.0025 lowers the clean error to below all five seeds of the plain net, but that is one seed
+    its 0.0025 lowers the clean error to below every seed of the plain net, but that is one seed
     and the sampling intervals overlap. It gives no resistance to FGSM.

@@ -61,16 +61,37 @@ def beyond_the_paper() -> str:
 
 
 def cifar() -> str:
-    cells = []
-    for place in ("quick/cifar10-maxout", "shortened/cifar10-small-short"):
-        numbers = [value(place, measurement="errors", attack="none")]
-        numbers += [value(place, measurement="errors", gradient=g) for g in ("textbook", "exact")]
-        numbers += [value(place, "saturated", measurement="rounding", gradient="textbook")]
-        numbers += [value(place, q, attack="fgsm-in-pixels") for q in ("pixel_rms", "pixel_max")]
-        images = value(place, "n", measurement="errors", attack="none")
-        cells.append([f"results/{place}", str(images), *(f"{number:.1f}" for number in numbers)])
-    headings = ["run", "n", "clean error", "textbook FGSM", "exact FGSM", "images at probability 1"]
-    return markdown([*headings, "levels, rms", "levels, largest"], cells)
+    """The large net, then the small one."""
+    shown = {
+        "clean error": ("error", {"measurement": "errors", "attack": "none"}),
+        "FGSM error, exact gradient": ("error", {"measurement": "errors", "gradient": "exact"}),
+        "images at probability 1": ("saturated", {"measurement": "rounding", "gradient": "exact"}),
+        "change in levels, rms": ("pixel_rms", {"attack": "fgsm-in-pixels"}),
+        "change in levels, largest": ("pixel_max", {"attack": "fgsm-in-pixels"}),
+    }
+    places = ("paper/cifar10-{}", "variants/cifar10-{}-small")
+    cells = [
+        [name, "-", *(f"{value(p.format('maxout'), quantity, **labels):.2f}" for p in places)]
+        for name, (quantity, labels) in shown.items()
+    ]
+    for experiment in ("maxout", "rubbish"):
+        cells += side_by_side(*(place.format(experiment) for place in places))
+    return markdown(["quantity", "paper", "cifar10-large", "cifar10-small"], cells)
+
+
+def side_by_side(*places: str) -> list[list[str]]:
+    """A line for each claim: the paper's value, and its mean in each result."""
+    return [
+        [same[0].id, tables.stated(same[0].paper, same[0].tolerance)]
+        + [f"{claim.mean:.2f}" for claim in same]
+        for same in zip(*(result(place).claims for place in places), strict=True)
+    ]
+
+
+def devices() -> str:
+    places = {"GPU": "paper/mnist-maxout", "CPU": "variants/mnist-maxout-cpu"}
+    headings = [f"{name}, {len(result(place).seeds)} seeds" for name, place in places.items()]
+    return markdown(["claim", "paper", *headings], side_by_side(*places.values()))
 
 
 def panda() -> str:
@@ -95,6 +116,8 @@ def _on(part: str) -> str:
 
 
 def _time(seconds: float) -> str:
+    if seconds < 0.001:
+        return f"{seconds * 1e6:.0f} µs"
     return f"{seconds * 1000:.1f} ms" if seconds < 1 else f"{seconds:.1f} s"
 
 
@@ -125,20 +148,26 @@ def ratios(*parts: str) -> str:
         "products alone",
         "error: ours, theirs",
     ]
+    if all(row[5] == "-" for row in cells):
+        headings, *cells = ([*row[:5], *row[6:]] for row in (headings, *cells))
     return markdown(headings, cells) + _on(parts[0])
 
 
 def speed_headline() -> str:
-    by_work = {e["work"]: e for e in benchmarks("steps", "whole-command", "attacks")}
+    parts = ("steps", "whole-command", "attacks", "gpu-steps")
+    by_work = {e["work"]: e for e in benchmarks(*parts)}
     chosen = (
         "quick mnist-maxout, the whole command",
         "plain step, 240 units, CPU, bfloat16",
         "adversarial step, 240 units, CPU, bfloat16",
         "sweep of 20 eps, maxout, 10,000 images",
         "sweep of 20 eps, ResNet-18, 8 images",
+        "plain step, 240 units, GPU",
+        "plain step, 1600 units, GPU",
+        "CIFAR-10 step, GPU",
     )
     cells = [[w, by_work[w]["beside"], f"{by_work[w]['ratio']:.1f}x"] for w in chosen]
-    return markdown(["work, on two CPU cores", "beside", "speed"], cells)
+    return markdown(["work, on two CPU cores or an H100", "beside", "speed"], cells)
 
 
 def commands() -> str:
@@ -165,10 +194,13 @@ BLOCKS: dict[str, Callable[[], str]] = {
     "quick-maxout": quick_maxout,
     "beyond-the-paper": beyond_the_paper,
     "cifar": cifar,
+    "devices": devices,
     "panda": panda,
     "speed-headline": speed_headline,
     "speed-training": lambda: ratios("steps", "whole-command"),
     "speed-attacks": lambda: ratios("attacks"),
+    "speed-gpu-training": lambda: ratios("gpu-steps"),
+    "speed-gpu-attacks": lambda: ratios("gpu-attacks"),
     "speed-commands": commands,
     "speed-experiments": experiments,
 }

@@ -28,7 +28,9 @@ def test_a_result_is_of_todays_config_from_a_clean_commit(folder, result):
     assert result.provenance["config_hash"] == config.config_hash
     assert result.provenance["trainer_version"] == TRAINER_VERSION
     assert result.provenance["dirty"] is False
-    assert not any(t["capped"] for t in result.provenance["trainings"] if result.profile == "paper")
+    # The report counts second stages that met their cap. A capped search found no best epoch.
+    capped = {t["stage"] for t in result.provenance["trainings"] if t["capped"]}
+    assert result.profile == "quick" or capped <= {"continue"}
     assert (folder / "table.csv").read_text() == tables.as_csv(result)
     shared = set(result.figures) - {"examples.png"}  # that one shows CIFAR-10 images
     assert all((folder / name).is_file() for name in shared)
@@ -50,10 +52,20 @@ def test_verdicts_follow_from_the_seeds_values_and_the_ledger(folder, result):
     assert all(e.mean is not None for finding in result.findings for e in finding.evidence)
 
 
-def test_the_quick_results_hold_every_experiment_and_claim():
-    quick = [result for _, result in COMMITTED if result.profile == "quick"]
-    assert sorted(result.experiment for result in quick) == sorted(experiment_names())
-    assert sorted(claim.id for result in quick for claim in result.claims) == sorted(ledger())
+@pytest.mark.parametrize("profile", ["quick", "paper"])
+def test_the_results_hold_every_experiment_and_claim(profile):
+    found = [result for _, result in COMMITTED if result.profile == profile]
+    assert sorted(result.experiment for result in found) == sorted(experiment_names())
+    assert sorted(claim.id for result in found for claim in result.claims) == sorted(ledger())
+
+
+def test_a_variant_is_of_the_config_beside_it_from_a_clean_commit():
+    variants = results.find(RESULTS / "variants")
+    assert variants
+    for folder, result in variants:
+        config = loading.load(str(folder / "config.yaml"))
+        assert result.provenance["config_hash"] == config.config_hash
+        assert result.provenance["dirty"] is False
 
 
 def test_every_experiment_that_trains_has_a_measured_spread():

@@ -3,7 +3,7 @@ title: Error and confidence against eps, beside random signs
 section: 4, 6
 profile: paper
 note: ''
-seeds: 1
+seeds: 5
 eps: 0.25
 models:
   softmax:

@@ -1,0 +1,241 @@
+name: mnist-adv-training-wide
+title: Adversarial training of the 1,600-unit net
+section: '6'
+profile: paper
+note: ''
+seeds: 5
+eps: 0.25
+models:
+  maxout:
+    data:
+      name: mnist
+      augment: false
+    network:
+      kind: layered
+      convolutions: []
+      layers: 2
+      units: 240
+      activation: maxout
+      pieces: 5
+      output: softmax
+      max_norm: 1.9365
+      output_max_norm: 1.9365
+      keep_input: 0.8
+      keep_hidden: 0.5
+      initial_range: 0.005
+    objective:
+      kind: plain
+    training:
+      epochs: 1000
+      batch: 100
+      rate: 0.1
+      rate_divisor: 1.000004
+      final_rate_share: 1.0
+      momentum: 0.5
+      final_momentum: 0.7
+      final_momentum_epoch: 250
+      l1: 0.0
+      l2: 0.0
+      early_stopping:
+        validation: 10000
+        patience: 100
+        eps: 0.0
+        then: continue
+        continue_epochs: 250
+      precision: auto
+    members: 1
+    average: probabilities
+    seed_offset: 0
+  wide:
+    data:
+      name: mnist
+      augment: false
+    network:
+      kind: layered
+      convolutions: []
+      layers: 2
+      units: 1600
+      activation: maxout
+      pieces: 5
+      output: softmax
+      max_norm: 1.9365
+      output_max_norm: 1.9365
+      keep_input: 0.8
+      keep_hidden: 0.5
+      initial_range: 0.005
+    objective:
+      kind: plain
+    training:
+      epochs: 1000
+      batch: 100
+      rate: 0.1
+      rate_divisor: 1.000004
+      final_rate_share: 1.0
+      momentum: 0.5
+      final_momentum: 0.7
+      final_momentum_epoch: 250
+      l1: 0.0
+      l2: 0.0
+      early_stopping:
+        validation: 10000
+        patience: 100
+        eps: 0.0
+        then: continue
+        continue_epochs: 250
+      precision: auto
+    members: 1
+    average: probabilities
+    seed_offset: 0
+  wide-adversarial:
+    data:
+      name: mnist
+      augment: false
+    network:
+      kind: layered
+      convolutions: []
+      layers: 2
+      units: 1600
+      activation: maxout
+      pieces: 5
+      output: softmax
+      max_norm: 1.9365
+      output_max_norm: 1.9365
+      keep_input: 0.8
+      keep_hidden: 0.5
+      initial_range: 0.005
+    objective:
+      kind: adversarial
+      eps: 0.25
+      alpha: 0.5
+      direction: sign
+      layer: 0
+      gradient: exact
+      dropout: false
+    training:
+      epochs: 1000
+      batch: 100
+      rate: 0.1
+      rate_divisor: 1.000004
+      final_rate_share: 1.0
+      momentum: 0.5
+      final_momentum: 0.7
+      final_momentum_epoch: 250
+      l1: 0.0
+      l2: 0.0
+      early_stopping:
+        validation: 10000
+        patience: 100
+        eps: 0.25
+        then: restart
+        continue_epochs: 250
+      precision: auto
+    members: 1
+    average: probabilities
+    seed_offset: 0
+measurements:
+  errors:
+    kind: error
+    models:
+    - wide
+    - wide-adversarial
+    attacks:
+    - none
+    - fgsm
+    - fgsm-predicted
+    - fgsm-clipped
+    split: test
+    steps: 40
+  pgd:
+    kind: error
+    models:
+    - wide-adversarial
+    limit: 2000
+    attacks:
+    - pgd
+    split: test
+    steps: 40
+  transfer:
+    kind: transfer
+  locality:
+    kind: locality
+    models:
+    - wide
+    - wide-adversarial
+    window: 7
+figures:
+  filters:
+    kind: filters
+    models:
+    - wide
+    - wide-adversarial
+    label: 0
+claims:
+  wide.clean_error:
+    model: wide
+    attack: none
+    read: error
+    fitted: false
+  wide_adv.clean_error:
+    model: wide-adversarial
+    attack: none
+    read: error
+    fitted: false
+  wide_adv.fgsm_error:
+    model: wide-adversarial
+    attack: fgsm
+    gradient: textbook
+    read: error
+    fitted: false
+  wide_adv.fgsm_confidence:
+    model: wide-adversarial
+    attack: fgsm
+    gradient: textbook
+    read: confidence_on_mistakes
+    fitted: false
+  transfer.plain_to_adv:
+    model: wide-adversarial
+    source: maxout
+    gradient: textbook
+    read: error
+    fitted: false
+  transfer.adv_to_plain:
+    model: maxout
+    source: wide-adversarial
+    gradient: textbook
+    read: error
+    fitted: false
+findings:
+  transfer-with-the-wide-plain-net:
+    statement: The transfer claims, with the 1,600-unit net as the plain one.
+    section: '6'
+    evidence:
+      plain to adversarial:
+        model: wide-adversarial
+        source: wide
+        gradient: textbook
+        read: error
+        paper: 19.6
+      adversarial to plain:
+        model: wide
+        source: wide-adversarial
+        gradient: textbook
+        read: error
+        paper: 40.9
+    holds_if: []
+  local-wide-filters:
+    statement: The wide net's filters are more local after adversarial training.
+    section: '6'
+    evidence:
+      plain:
+        measurement: locality
+        model: wide
+        read: locality
+      adversarial:
+        measurement: locality
+        model: wide-adversarial
+        read: locality
+    holds_if:
+    - value: adversarial
+      above: plain
+      times: 1.0
+      by: 0.0

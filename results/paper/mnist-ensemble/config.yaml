@@ -1,0 +1,176 @@
+name: mnist-ensemble
+title: An ensemble of twelve maxout nets
+section: '9'
+profile: paper
+note: ''
+seeds: 1
+eps: 0.25
+models:
+  ensemble:
+    data:
+      name: mnist
+      augment: false
+    network:
+      kind: layered
+      convolutions: []
+      layers: 2
+      units: 240
+      activation: maxout
+      pieces: 5
+      output: softmax
+      max_norm: 1.9365
+      output_max_norm: 1.9365
+      keep_input: 0.8
+      keep_hidden: 0.5
+      initial_range: 0.005
+    objective:
+      kind: plain
+    training:
+      epochs: 1000
+      batch: 100
+      rate: 0.1
+      rate_divisor: 1.000004
+      final_rate_share: 1.0
+      momentum: 0.5
+      final_momentum: 0.7
+      final_momentum_epoch: 250
+      l1: 0.0
+      l2: 0.0
+      early_stopping:
+        validation: 10000
+        patience: 100
+        eps: 0.0
+        then: continue
+        continue_epochs: 250
+      precision: auto
+    members: 12
+    average: probabilities
+    seed_offset: 0
+  mean-logits:
+    data:
+      name: mnist
+      augment: false
+    network:
+      kind: layered
+      convolutions: []
+      layers: 2
+      units: 240
+      activation: maxout
+      pieces: 5
+      output: softmax
+      max_norm: 1.9365
+      output_max_norm: 1.9365
+      keep_input: 0.8
+      keep_hidden: 0.5
+      initial_range: 0.005
+    objective:
+      kind: plain
+    training:
+      epochs: 1000
+      batch: 100
+      rate: 0.1
+      rate_divisor: 1.000004
+      final_rate_share: 1.0
+      momentum: 0.5
+      final_momentum: 0.7
+      final_momentum_epoch: 250
+      l1: 0.0
+      l2: 0.0
+      early_stopping:
+        validation: 10000
+        patience: 100
+        eps: 0.0
+        then: continue
+        continue_epochs: 250
+      precision: auto
+    members: 12
+    average: logits
+    seed_offset: 0
+  member:
+    data:
+      name: mnist
+      augment: false
+    network:
+      kind: layered
+      convolutions: []
+      layers: 2
+      units: 240
+      activation: maxout
+      pieces: 5
+      output: softmax
+      max_norm: 1.9365
+      output_max_norm: 1.9365
+      keep_input: 0.8
+      keep_hidden: 0.5
+      initial_range: 0.005
+    objective:
+      kind: plain
+    training:
+      epochs: 1000
+      batch: 100
+      rate: 0.1
+      rate_divisor: 1.000004
+      final_rate_share: 1.0
+      momentum: 0.5
+      final_momentum: 0.7
+      final_momentum_epoch: 250
+      l1: 0.0
+      l2: 0.0
+      early_stopping:
+        validation: 10000
+        patience: 100
+        eps: 0.0
+        then: continue
+        continue_epochs: 250
+      precision: auto
+    members: 1
+    average: probabilities
+    seed_offset: 0
+    seed_stride: 12
+measurements:
+  errors:
+    kind: error
+    attacks:
+    - none
+    - fgsm
+    split: test
+    steps: 40
+  through-one-member:
+    kind: transfer
+    models:
+    - ensemble
+    - mean-logits
+    sources:
+    - member
+figures: {}
+claims:
+  ensemble.fgsm_error:
+    model: ensemble
+    attack: fgsm
+    gradient: textbook
+    read: error
+    fitted: false
+  ensemble.member_fgsm_error:
+    model: ensemble
+    source: member
+    gradient: textbook
+    read: error
+    fitted: false
+findings:
+  mean-logits:
+    statement: The ensemble claims, when the logits are averaged.
+    section: '9'
+    evidence:
+      against all:
+        model: mean-logits
+        attack: fgsm
+        gradient: textbook
+        read: error
+        paper: 91.1
+      against one:
+        model: mean-logits
+        source: member
+        gradient: textbook
+        read: error
+        paper: 87.9
+    holds_if: []
