@@ -115,11 +115,13 @@ class Scorecard:
                 "schedules, so none gets a verdict."
             )
         fitted = sum(line.verdict == "reproduced, fitted" for line in self.lines)
-        own = f", {count['no verdict']} had other settings" * bool(count["no verdict"])
-        return (
-            f"Of the paper's {total} numbers, {count['reproduced']} are reproduced ({fitted} of "
-            f"them fitted), {count['differs']} differ{own} and {count['not run']} were not run."
-        )
+        parts = [
+            f"{count['reproduced']} are reproduced ({fitted} of them fitted)",
+            f"{count['differs']} differ",
+        ]
+        for status, words in (("no verdict", "had other settings"), ("not run", "were not run")):
+            parts += [f"{count[status]} {words}"] * bool(count[status])
+        return f"Of the paper's {total} numbers, {', '.join(parts[:-1])} and {parts[-1]}."
 
     def table(self, *, full: bool) -> Table:
         """`full` adds what each claim is about, and its command."""
