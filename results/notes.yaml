@@ -78,3 +78,10 @@ findings:
     The paper gives no size for its smaller decay, and no number. In the reference result a hundredth of
     its 0.0025 lowers the clean error to below every seed of the plain net, but that is one seed
     and the sampling intervals overlap. It gives no resistance to FGSM.
+  others-regularise-less: >-
+    The scaled gradient and the hidden layer do regularise less, but rotation does better than FGSM. Each
+    net is one seed and all the intervals overlap, and the paper gives neither its angle nor its errors.
+  last-hidden-underfits: >-
+    In the reference result this net fits its training set, and its test error is no better than the plain
+    net's. The paper gives no size for the step. Ours is a fixed 0.25, which a maxout net can outgrow, since
+    its activations have no bound; we have not tried a larger one.

@@ -110,6 +110,7 @@ def test_a_bad_file_is_refused_with_its_cause(cli, text, words):
         ("", ["--all"]),
         ("mnist-maxout --seeds 0", ["--seeds"]),
         ("mnist-maxout --jobs 0", ["--jobs"]),
+        ("mnist-maxout --set models.maxout.data.augment=-1", ["data.augment: Input should be"]),
         ("mnist-maxout --device cuda:99", ["--device", "cuda:99"]),
         ("mnist-maxout --device tpu", ["--device", "tpu"]),
         ("mnist-maxout --set esp=1", ["--set", "esp", "'eps'"]),

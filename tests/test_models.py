@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 
 from fgsm_repro.attacks.gradients import loss_gradient
 from fgsm_repro.config.loading import load_recipe
+from fgsm_repro.config.recipe import Data
 from fgsm_repro.data.dataset import Images
 from fgsm_repro.models.ensemble import Ensemble
 from fgsm_repro.models.linear import Linear
@@ -171,6 +172,10 @@ def test_noise_has_the_right_moments():
     assert -1 < uniform.min() < uniform.max() < 1
     moments = [uniform.mean(), uniform.var(), normal.mean(), normal.var(), normal.pow(4).mean() / 3]
     assert list(map(float, moments)) == pytest.approx([0, 1 / 3, 0, 1, 1], abs=0.02)
+
+
+def test_augment_is_a_number_of_pixels_or_true_for_four():
+    assert [Data(augment=given).largest_shift for given in (False, True, 1, 8)] == [0, 4, 1, 8]
 
 
 def test_augmentation_gives_every_crop_and_flip_and_nothing_else():

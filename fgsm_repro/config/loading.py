@@ -72,7 +72,8 @@ def _validate(schema: type[S], document: Document, origin: str) -> S:
         error = failure.errors()[0]
         path, node = [], document
         for step in error["loc"]:
-            if isinstance(node, dict) and step not in node and node.get("kind") == step:
+            is_kind = isinstance(node, dict) and step not in node and node.get("kind") == step
+            if is_kind or not isinstance(node, dict | list):
                 continue  # pydantic names the member of a union here
             path.append(str(step))
             node = node.get(str(step), {}) if isinstance(node, dict) else node
