@@ -3,14 +3,17 @@
 # What we know of each claim that differs.
 claims:
   adv.clean_error: >-
-    All five seeds lie at or above the edge of the tolerance, and their mean is hardly below the plain
-    net's, so at this width we do not see the paper's gain. We do see one at 1,600 units.
+    The mean of five seeds is hardly below the plain net's, so at this width we do not see the paper's gain.
+    In mnist-sensitivity, one net that keeps dropout on while it makes its training examples reaches the
+    edge of the tolerance; the paper does not say whether it did that.
   wide_adv.clean_error: >-
     Every seed is better than every seed of the plain wide net, so the paper's conclusion stands, with a
-    smaller gain. All five train for the number of epochs that one search chose, so the interval does not
-    cover that choice, and no other way of making the examples was tried at this width.
+    smaller gain. All five train for the number of epochs that one search chose, and make their examples
+    with dropout off; turning it on lowered the 240-unit net's error, and was not run at this width.
   wide_adv.fgsm_error: >-
-    Our net resists FGSM better than the paper's, on every seed.
+    Our net resists FGSM better than the paper's, on every seed. Making the training examples with dropout
+    on brings the 240-unit net within this tolerance, in mnist-sensitivity, so the authors may have done
+    that; it was not run at this width.
   transfer.plain_to_adv: >-
     Our net resists the plain net's examples better than the paper's, as it does its own. Examples made
     with the exact gradient give the paper's number.

@@ -1,6 +1,6 @@
 name: mnist-sensitivity
 title: How the numbers depend on what the paper leaves open
-section: 4, 5, 7, 8, A
+section: 4, 5, 6, 7, 8, A
 profile: paper
 note: ''
 seeds: 1
@@ -161,6 +161,144 @@ models:
         patience: 100
         eps: 0.0
         then: stop
+        continue_epochs: 250
+      precision: auto
+    members: 1
+    average: probabilities
+    seed_offset: 0
+  adversarial:
+    data:
+      name: mnist
+      augment: false
+    network:
+      kind: layered
+      convolutions: []
+      layers: 2
+      units: 240
+      activation: maxout
+      pieces: 5
+      output: softmax
+      max_norm: 1.9365
+      output_max_norm: 1.9365
+      keep_input: 0.8
+      keep_hidden: 0.5
+      initial_range: 0.005
+    objective:
+      kind: adversarial
+      eps: 0.25
+      alpha: 0.5
+      direction: sign
+      layer: 0
+      gradient: exact
+      dropout: false
+    training:
+      epochs: 1000
+      batch: 100
+      rate: 0.1
+      rate_divisor: 1.000004
+      final_rate_share: 1.0
+      momentum: 0.5
+      final_momentum: 0.7
+      final_momentum_epoch: 250
+      l1: 0.0
+      l2: 0.0
+      early_stopping:
+        validation: 10000
+        patience: 100
+        eps: 0.0
+        then: continue
+        continue_epochs: 250
+      precision: auto
+    members: 1
+    average: probabilities
+    seed_offset: 0
+  adversarial-dropout:
+    data:
+      name: mnist
+      augment: false
+    network:
+      kind: layered
+      convolutions: []
+      layers: 2
+      units: 240
+      activation: maxout
+      pieces: 5
+      output: softmax
+      max_norm: 1.9365
+      output_max_norm: 1.9365
+      keep_input: 0.8
+      keep_hidden: 0.5
+      initial_range: 0.005
+    objective:
+      kind: adversarial
+      eps: 0.25
+      alpha: 0.5
+      direction: sign
+      layer: 0
+      gradient: exact
+      dropout: true
+    training:
+      epochs: 1000
+      batch: 100
+      rate: 0.1
+      rate_divisor: 1.000004
+      final_rate_share: 1.0
+      momentum: 0.5
+      final_momentum: 0.7
+      final_momentum_epoch: 250
+      l1: 0.0
+      l2: 0.0
+      early_stopping:
+        validation: 10000
+        patience: 100
+        eps: 0.0
+        then: continue
+        continue_epochs: 250
+      precision: auto
+    members: 1
+    average: probabilities
+    seed_offset: 0
+  adversarial-textbook:
+    data:
+      name: mnist
+      augment: false
+    network:
+      kind: layered
+      convolutions: []
+      layers: 2
+      units: 240
+      activation: maxout
+      pieces: 5
+      output: softmax
+      max_norm: 1.9365
+      output_max_norm: 1.9365
+      keep_input: 0.8
+      keep_hidden: 0.5
+      initial_range: 0.005
+    objective:
+      kind: adversarial
+      eps: 0.25
+      alpha: 0.5
+      direction: sign
+      layer: 0
+      gradient: textbook
+      dropout: false
+    training:
+      epochs: 1000
+      batch: 100
+      rate: 0.1
+      rate_divisor: 1.000004
+      final_rate_share: 1.0
+      momentum: 0.5
+      final_momentum: 0.7
+      final_momentum_epoch: 250
+      l1: 0.0
+      l2: 0.0
+      early_stopping:
+        validation: 10000
+        patience: 100
+        eps: 0.0
+        then: continue
         continue_epochs: 250
       precision: auto
     members: 1
@@ -453,6 +591,18 @@ measurements:
     - rbf
     - rbf-unfitted
     source: maxout
+  transfer:
+    kind: transfer
+    models:
+    - maxout
+    - adversarial
+    - adversarial-dropout
+    - adversarial-textbook
+    sources:
+    - maxout
+    - adversarial
+    - adversarial-dropout
+    - adversarial-textbook
 figures: {}
 claims: {}
 findings:
@@ -653,6 +803,98 @@ findings:
         gradient: textbook
         read: agreement
         paper: 53.6
+    holds_if: []
+  adversarial-clean:
+    statement: The adversarial 240-unit net's clean error, by how its training examples
+      are made.
+    section: '6'
+    evidence:
+      exact, no dropout (ours):
+        model: adversarial
+        attack: none
+        read: error
+        paper: 0.84
+      with dropout:
+        model: adversarial-dropout
+        attack: none
+        read: error
+        paper: 0.84
+      textbook gradient:
+        model: adversarial-textbook
+        attack: none
+        read: error
+        paper: 0.84
+    holds_if: []
+  adversarial-error:
+    statement: Its FGSM error, by the same. The paper's number is for 1,600 units.
+    section: '6'
+    evidence:
+      exact, no dropout (ours):
+        model: adversarial
+        attack: fgsm
+        gradient: textbook
+        read: error
+        paper: 17.9
+      with dropout:
+        model: adversarial-dropout
+        attack: fgsm
+        gradient: textbook
+        read: error
+        paper: 17.9
+      textbook gradient:
+        model: adversarial-textbook
+        attack: fgsm
+        gradient: textbook
+        read: error
+        paper: 17.9
+    holds_if: []
+  adversarial-transfer:
+    statement: Transfer between it and the plain net, by the same. The paper's is
+      for 1,600 units.
+    section: '6'
+    evidence:
+      from plain; ours:
+        measurement: transfer
+        model: adversarial
+        source: maxout
+        gradient: textbook
+        read: error
+        paper: 19.6
+      from plain; with dropout:
+        measurement: transfer
+        model: adversarial-dropout
+        source: maxout
+        gradient: textbook
+        read: error
+        paper: 19.6
+      from plain; textbook gradient:
+        measurement: transfer
+        model: adversarial-textbook
+        source: maxout
+        gradient: textbook
+        read: error
+        paper: 19.6
+      to plain; ours:
+        measurement: transfer
+        model: maxout
+        source: adversarial
+        gradient: textbook
+        read: error
+        paper: 40.9
+      to plain; with dropout:
+        measurement: transfer
+        model: maxout
+        source: adversarial-dropout
+        gradient: textbook
+        read: error
+        paper: 40.9
+      to plain; textbook gradient:
+        measurement: transfer
+        model: maxout
+        source: adversarial-textbook
+        gradient: textbook
+        read: error
+        paper: 40.9
     holds_if: []
   sigmoid-rubbish:
     statement: Rubbish on the net with sigmoid outputs, by where its training stops.
