@@ -20,7 +20,8 @@ def test_with_no_runs_it_shows_the_shipped_results_and_says_so(cli):
         assert all(name in text for name in ledger())
     page = Path("runs/report/report.html").read_text()
     assert all(f"<b>Figure {number}</b>" in page for number in range(1, 6))
-    assert all(words in page for words in ("what rounding costs", "make paper-results"))
+    assert "what rounding costs" in page
+    assert "not run" not in ran.out
     assert not re.search(r'(src|href)="(?!data:|#)', page)
 
 
@@ -36,6 +37,7 @@ def test_quick_numbers_get_no_verdict_and_fill_no_gap(cli):
     ran = cli("report")
     assert re.search(r"maxout\.clean_error .*not run", ran.out)
     assert "50 were not run" in ran.out
+    assert "| fgsm-repro run mnist-mpdbm |" in Path("runs/report/report.md").read_text()
     cli("report cache").refused("no results")
 
 

@@ -43,6 +43,8 @@ def train(
 
 
 class _Trainer:
+    """A job is locked only while it trains, so that two runs share out their work."""
+
     def __init__(
         self,
         waiting: list[Job],
