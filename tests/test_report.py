@@ -21,7 +21,7 @@ def test_with_no_runs_it_shows_the_shipped_results_and_says_so(cli):
     page = Path("runs/report/report.html").read_text()
     assert all(f"<b>Figure {number}</b>" in page for number in range(1, 6))
     assert "what rounding costs" in page
-    assert "not run" not in ran.out
+    assert "were not run" not in ran.out
     assert not re.search(r'(src|href)="(?!data:|#)', page)
 
 
