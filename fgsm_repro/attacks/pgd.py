@@ -28,7 +28,7 @@ def pgd(
     if bounds:
         lowest, highest = lowest.clamp_(*bounds), highest.clamp_(*bounds)
     current = torch.add(x, start, alpha=eps).clamp_(lowest, highest)
-    examples, rows, scores = current, torch.arange(len(x), device=x.device), None
+    examples, rows, scores = torch.empty_like(x), torch.arange(len(x), device=x.device), None
     for taken in range(steps + 1):
         if taken < steps:
             latest, slope = loss_gradient(model, model.output, current, y)
@@ -40,8 +40,7 @@ def pgd(
             scores = latest.clone() if scores is None else scores.index_copy_(0, rows, latest)
             left = right.nonzero()[:, 0] if taken < steps else rows[:0]
             if len(left) < len(rows):
-                whole = len(rows) == len(x)
-                examples = current if whole else examples.index_copy_(0, rows, current)
+                examples.index_copy_(0, rows, current)
                 if not len(left):
                     break
                 kept = (rows, current, y, slope, lowest, highest, right)

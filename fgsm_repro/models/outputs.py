@@ -2,6 +2,7 @@
 
 import math
 from abc import ABC, abstractmethod
+from collections.abc import Callable
 
 import torch
 import torch.nn.functional as F
@@ -13,6 +14,11 @@ from fgsm_repro.names import Gradient
 def one_hot(y: Tensor, classes: int) -> Tensor:
     """As booleans. `F.one_hot` checks its labels, which waits for a GPU."""
     return y[:, None] == torch.arange(classes, device=y.device)
+
+
+def _slope_of(loss: Callable[[Tensor, Tensor], Tensor], scores: Tensor, y: Tensor) -> Tensor:
+    scores = scores.detach().requires_grad_()
+    return torch.autograd.grad(loss(scores, y).sum(), scores)[0]
 
 
 class Output(ABC):
@@ -28,14 +34,14 @@ class Output(ABC):
         return self.cross_entropy(scores, one_hot(y, scores.shape[1]).to(scores.dtype))
 
     @abstractmethod
-    def exact_loss(self, scores: Tensor, y: Tensor) -> Tensor:
-        """A rising function of J that cannot saturate. Its gradient is the exact one."""
+    def exact_slope(self, scores: Tensor, y: Tensor) -> Tensor:
+        """The gradient of a rising function of J that cannot saturate."""
 
     def slope(self, scores: Tensor, y: Tensor, gradient: Gradient) -> Tensor:
         """The gradient of each image's loss with respect to its scores."""
-        scores = scores.detach().requires_grad_()
-        loss = self.exact_loss if gradient == "exact" else self.loss
-        return torch.autograd.grad(loss(scores, y).sum(), scores)[0]
+        if gradient == "exact":
+            return self.exact_slope(scores, y)
+        return _slope_of(self.loss, scores, y)
 
     def rubbish_target(self, classes: int) -> float:
         """The wanted probability of each class on an input that belongs to none."""
@@ -52,15 +58,11 @@ class Softmax(Output):
     def loss(self, scores: Tensor, y: Tensor) -> Tensor:
         return F.cross_entropy(scores, y, reduction="none")
 
-    def exact_loss(self, scores: Tensor, y: Tensor) -> Tensor:
-        """The log odds against the true class; J is its softplus."""
-        true = y[:, None]
-        return scores.scatter(1, true, -math.inf).logsumexp(1) - scores.gather(1, true)[:, 0]
+    def exact_slope(self, scores: Tensor, y: Tensor) -> Tensor:
+        """Of logsumexp(other scores) - true score; J is its softplus.
 
-    def slope(self, scores: Tensor, y: Tensor, gradient: Gradient) -> Tensor:
-        """Written out, the exact one takes three calls. Autograd takes twenty."""
-        if gradient != "exact":
-            return super().slope(scores, y, gradient)
+        Written out, it takes three calls. Autograd takes twenty.
+        """
         true = y[:, None]
         return scores.detach().scatter(1, true, -math.inf).softmax(1).scatter_(1, true, -1)
 
@@ -85,7 +87,10 @@ class Sigmoid(Output):
     def cross_entropy(self, scores: Tensor, targets: Tensor) -> Tensor:
         return (targets * F.softplus(-scores) + (1 - targets) * F.softplus(scores)).sum(1)
 
-    def exact_loss(self, scores: Tensor, y: Tensor) -> Tensor:
+    def exact_slope(self, scores: Tensor, y: Tensor) -> Tensor:
+        return _slope_of(self._log_loss, scores, y)
+
+    def _log_loss(self, scores: Tensor, y: Tensor) -> Tensor:
         """log J. Below -20, log(softplus(a)) is a to float32's precision."""
         against = torch.where(one_hot(y, scores.shape[1]), -scores, scores)
         logs = F.softplus(against.clamp(min=-20)).log()
@@ -102,9 +107,9 @@ class Unnormalised(Output):
         log_not = (-scores.clamp(max=-1e-6).expm1()).log()
         return -(targets * scores + (1 - targets) * log_not).sum(1)
 
-    def exact_loss(self, scores: Tensor, y: Tensor) -> Tensor:
-        """J itself: the true class's term is linear in its score, so it never saturates."""
-        return self.loss(scores, y)
+    def exact_slope(self, scores: Tensor, y: Tensor) -> Tensor:
+        """Of J itself: the true class's term is linear in its score, so it never saturates."""
+        return _slope_of(self.loss, scores, y)
 
 
 SOFTMAX = Softmax()

@@ -47,16 +47,16 @@ def waves(pending: Iterable[Job]) -> list[list[Job]]:
     return [wave for wave in ([job for job in pending if job not in later], later) if wave]
 
 
-def groups(pending: Iterable[Job], size: int) -> list[list[Job]]:
+def groups(wave: Iterable[Job], size: int) -> list[list[Job]]:
     """Seeds of one recipe, to train together, at most `size` at once."""
-    found: list[list[Job]] = []
-    for wave in waves(pending):
-        by_recipe: dict[str, list[Job]] = {}
-        for job in wave:
-            by_recipe.setdefault(job.recipe.model_dump_json(), []).append(job)
-        for alike in by_recipe.values():
-            found += [alike[start : start + size] for start in range(0, len(alike), size)]
-    return found
+    by_recipe: dict[str, list[Job]] = {}
+    for job in wave:
+        by_recipe.setdefault(job.recipe.model_dump_json(), []).append(job)
+    return [
+        alike[start : start + size]
+        for alike in by_recipe.values()
+        for start in range(0, len(alike), size)
+    ]
 
 
 def work(job: Job) -> float:
