@@ -9,6 +9,7 @@ from typing import Any
 
 import torch
 import torch.nn.functional as F
+from torch import Tensor
 from torch.overrides import TorchFunctionMode
 
 from fgsm_repro.errors import BadInput
@@ -72,19 +73,30 @@ class _OneDnnLinear(TorchFunctionMode):
         return function(*args, **(kwargs or {}))
 
 
-def fast_linear(device: torch.device) -> AbstractContextManager[Any]:
-    """Sends the float32 linear layers of any model to oneDNN, where that is faster.
+def onednn_is_faster(device: torch.device) -> bool:
+    """Tell whether oneDNN multiplies float32 matrices faster here than PyTorch's default does.
 
-    PyTorch's default on x86 is MKL, which uses AVX-512 on Intel's CPUs only.
+    The default on x86 is MKL, which uses AVX-512 on Intel's CPUs only. Only AMD's have SSE4a.
     """
     features = torch.cpu.get_capabilities()
-    helps = (
+    return bool(
         device.type == "cpu"
         and torch.backends.mkldnn.is_available()
         and features.get("avx512_f")
-        and features.get("sse4a")  # only AMD has it
+        and features.get("sse4a")
     )
-    return _OneDnnLinear() if helps else nullcontext()
+
+
+def onednn_linear(x: Tensor, weight: Tensor, bias: Tensor | None = None) -> Tensor:
+    """Compute `F.linear` with oneDNN, which takes transposed views as they are, but no autograd."""
+    if x.numel() * len(weight) < _SMALLEST_ONEDNN_PRODUCT:
+        return F.linear(x, weight, bias)
+    return torch.ops.mkldnn._linear_pointwise(x, weight, bias, "none", [], "")
+
+
+def fast_linear(device: torch.device) -> AbstractContextManager[Any]:
+    """Send the float32 linear layers of any model to oneDNN, where that is faster."""
+    return _OneDnnLinear() if onednn_is_faster(device) else nullcontext()
 
 
 @contextmanager

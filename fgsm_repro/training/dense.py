@@ -10,6 +10,7 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor
 
+from fgsm_repro import hardware
 from fgsm_repro.attacks.gradients import loss_gradient
 from fgsm_repro.models.layered import Layered, route
 from fgsm_repro.models.noise import Noise
@@ -30,12 +31,15 @@ class DenseBackprop:
             (velocity[f"layers.{index}.weight"], velocity[f"layers.{index}.bias"])
             for index in range(self.depth)
         ]
+        first = self.weights[0][0]
+        self.onednn = first.dtype == torch.float32 and hardware.onednn_is_faster(first.device)
+        self.linear = hardware.onednn_linear if self.onednn else F.linear
 
     def _forward(self, x: Tensor, noise: Noise | None, layers: range, tape: _Tape) -> Tensor:
         for index in layers:
             layer, mask = self.model.stack[index], self.model.dropout_mask(index, x, noise)
             inputs = x if mask is None else x * mask
-            x = pieces = F.linear(inputs, *self.weights[index])
+            x = pieces = self.linear(inputs, *self.weights[index])
             if layer.pieces > 1:
                 pieces = pieces.view(x.shape[0], layer.pieces, -1)
                 x = pieces.amax(1)
@@ -53,11 +57,15 @@ class DenseBackprop:
                 gradient = gradient * outputs.sign()
             if momentum is not None:
                 weight, bias = self.velocities[index]
-                weight.addmm_(gradient.t(), inputs, beta=momentum)
+                if self.onednn or weight.dtype != gradient.dtype:
+                    product = self.linear(gradient.t(), inputs.t())
+                    torch.add(product, weight, alpha=momentum, out=weight)
+                else:
+                    weight.addmm_(gradient.t(), inputs, beta=momentum)
                 torch.add(gradient.sum(0), bias, alpha=momentum, out=bias)
                 if index == 0:
                     break
-            gradient = gradient.mm(self.weights[index][0])
+            gradient = self.linear(gradient, self.weights[index][0].t())
             if mask is not None:
                 gradient.mul_(mask)
         return gradient
