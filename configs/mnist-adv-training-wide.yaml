@@ -15,6 +15,11 @@ measurements:
     models: wide-adversarial
     attacks: pgd
     limit: 2000
+  training-errors:
+    kind: error
+    models: wide-adversarial
+    attacks: fgsm
+    split: train
   transfer:
     kind: transfer
   locality:
@@ -24,13 +29,13 @@ figures:
   filters: {kind: filters, models: [wide, wide-adversarial]}
 claims:
   wide.clean_error: {model: wide, attack: none}
-  wide_adv.clean_error: {model: wide-adversarial, attack: none}
-  wide_adv.fgsm_error: {model: wide-adversarial, attack: fgsm, gradient: textbook}
-  wide_adv.fgsm_confidence:
-    {model: wide-adversarial, attack: fgsm, gradient: textbook, read: confidence_on_mistakes}
+  wide_adv.clean_error: {model: wide-adversarial, attack: none, fitted: true}
+  wide_adv.fgsm_error: &fgsm
+    {measurement: errors, model: wide-adversarial, attack: fgsm, gradient: textbook, fitted: true}
+  wide_adv.fgsm_confidence: {<<: *fgsm, read: confidence_on_mistakes}
   # The plain net's width is not stated. The paper compares with the 240-unit net's 89.4%.
-  transfer.plain_to_adv: {source: maxout, model: wide-adversarial, gradient: textbook}
-  transfer.adv_to_plain: {source: wide-adversarial, model: maxout, gradient: textbook}
+  transfer.plain_to_adv: {source: maxout, model: wide-adversarial, gradient: textbook, fitted: true}
+  transfer.adv_to_plain: {source: wide-adversarial, model: maxout, gradient: textbook, fitted: true}
 findings:
   transfer-with-the-wide-plain-net:
     section: 6
@@ -38,6 +43,13 @@ findings:
     evidence:
       plain to adversarial: {source: wide, model: wide-adversarial, gradient: textbook, paper: 19.6}
       adversarial to plain: {source: wide-adversarial, model: wide, gradient: textbook, paper: 40.9}
+  wide-net-fits:
+    section: 6
+    statement: The wide net reaches zero error on its adversarial training images.
+    evidence:
+      FGSM error on the training set: {measurement: training-errors, gradient: exact}
+    holds_if:
+      - {value: 0.05, above: FGSM error on the training set}  # the ledger's tolerance on a zero
   local-wide-filters:
     section: 6
     statement: The wide net's filters are more local after adversarial training.
@@ -53,3 +65,4 @@ quick:
   measurements:
     transfer: {limit: 2000}
     pgd: {limit: 500}
+    training-errors: {limit: 2000}

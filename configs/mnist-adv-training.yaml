@@ -7,6 +7,11 @@ measurements:
   errors:
     kind: error
     attacks: [none, fgsm, fgsm-predicted, fgsm-clipped, pgd]
+  training-errors:
+    kind: error
+    models: adversarial
+    attacks: fgsm
+    split: train
   transfer:
     kind: transfer
   locality:
@@ -14,23 +19,30 @@ measurements:
 figures:
   figure-3: {kind: filters}
 claims:
-  adv.clean_error: {model: adversarial, attack: none}
+  adv.clean_error: {model: adversarial, measurement: errors, attack: none, fitted: true}
 findings:
   beside-the-wide-net:
     section: 6
     statement: The paper's 17.9% is for its 1,600-unit net, so this net gets no verdict on it.
     evidence:
-      textbook FGSM: {model: adversarial, attack: fgsm, gradient: textbook, paper: 17.9}
-      exact FGSM: {model: adversarial, attack: fgsm, gradient: exact}
+      textbook FGSM: {measurement: errors, model: adversarial, attack: fgsm, gradient: textbook, paper: 17.9}
+      exact FGSM: {measurement: errors, model: adversarial, attack: fgsm, gradient: exact}
   pgd:
     statement: FGSM training hides its gradients, and PGD still breaks the net.
     evidence:
-      FGSM: {model: adversarial, attack: fgsm, gradient: exact}
+      FGSM: {measurement: errors, model: adversarial, attack: fgsm, gradient: exact}
       predicted-label FGSM: {model: adversarial, attack: fgsm-predicted, gradient: exact}
       clipped FGSM: {model: adversarial, attack: fgsm-clipped, gradient: exact}
       PGD: {model: adversarial, attack: pgd}
     holds_if:
       - {value: PGD, above: FGSM, by: 50}
+  narrow-net-underfits:
+    section: 6
+    statement: The 240-unit net never reaches zero error on its adversarial training images.
+    evidence:
+      FGSM error on the training set: {measurement: training-errors, gradient: exact}
+    holds_if:
+      - {value: FGSM error on the training set, above: 0.05}  # the ledger's tolerance on a zero
   local-filters:
     section: 6
     statement: Adversarially trained filters are more local.
@@ -41,3 +53,5 @@ findings:
       - {value: adversarial, above: plain}
 quick:
   note: "Quick profile: 20 epochs on all 60,000 images, with no early stopping."
+  measurements:
+    training-errors: {limit: 10000}

@@ -4,21 +4,24 @@ models:
   maxout: maxout-batch
   adversarial:
     base: maxout-batch
-    objective: {kind: adversarial, eps: 0.25}
-  rotation:
+    objective: &fgsm {kind: adversarial, eps: 0.25, dropout: shared}
+  through-rotation:
     base: maxout-batch
     # The angle is not stated, only that it is small. At 10 degrees a digit moves a quarter as far
     # as under FGSM.
-    objective: {kind: adversarial, direction: rotation, eps: 10}
-  scaled-gradient:
+    objective: &rotation {<<: *fgsm, direction: rotation, eps: 10, differentiable: true}
+  through-scaled-gradient:
     base: maxout-batch
-    objective: {kind: adversarial, direction: scaled, eps: 0.25}  # as long a step as FGSM's
-  first-hidden:
+    objective: {<<: *fgsm, direction: scaled, differentiable: true}  # as long a step as FGSM's
+  additive-hidden:
     base: maxout-batch
-    objective: {kind: adversarial, layer: 1, eps: 0.25}  # not stated; as on the input
-  last-hidden:
+    objective: {<<: *fgsm, layer: 1}  # the size is not stated; this is the input's
+  rotated-hidden:
     base: maxout-batch
-    objective: {kind: adversarial, layer: 2, eps: 0.25}
+    objective: {<<: *rotation, layer: 1}
+  rotated-last-hidden:
+    base: maxout-batch
+    objective: {<<: *rotation, layer: 2}
 measurements:
   errors:
     kind: error
@@ -26,6 +29,9 @@ measurements:
     kind: error
     attacks: none
     split: train
+  activations:
+    kind: activations
+    models: [maxout, additive-hidden]
   rotations:
     kind: error
     models: maxout
@@ -48,26 +54,41 @@ findings:
       15 degrees: {attack: rotation, eps: 15}
     holds_if:
       - {value: 15 degrees, above: 50}
-  others-regularise-less:
+  differentiable-regularise-less:
     section: 6
-    statement: Differentiable and hidden-layer perturbations regularise less than FGSM does.
+    statement: Training through a rotation or a scaled gradient regularises less than FGSM does.
     evidence:
-      plain: {measurement: errors, model: maxout, attack: none}
-      FGSM: {measurement: errors, model: adversarial, attack: none}
-      rotation: {measurement: errors, model: rotation, attack: none}
-      scaled gradient: {measurement: errors, model: scaled-gradient, attack: none}
-      first hidden layer: {measurement: errors, model: first-hidden, attack: none}
+      plain: &clean {measurement: errors, model: maxout, attack: none}
+      FGSM: {<<: *clean, model: adversarial}
+      rotation: {<<: *clean, model: through-rotation}
+      scaled gradient: {<<: *clean, model: through-scaled-gradient}
     holds_if:
       - {value: rotation, above: FGSM}
       - {value: scaled gradient, above: FGSM}
-      - {value: first hidden layer, above: FGSM}
-  last-hidden-underfits:
+  hidden-units-grow:
     section: 6
-    statement: Perturbing the last hidden layer makes the net underfit.
+    statement: Under additive FGSM on a hidden layer, unbounded units simply grow.
+    evidence:
+      plain: {measurement: activations, model: maxout, layer: 1, read: activation}
+      perturbed: {measurement: activations, model: additive-hidden, layer: 1, read: activation}
+    holds_if:
+      - {value: perturbed, above: plain, times: 1.5}
+  rotated-hidden-regularises-less:
+    section: 6
+    statement: Rotating a hidden layer trains, but regularises less than FGSM on the input does.
+    evidence:
+      FGSM: {<<: *clean, model: adversarial}
+      rotated hidden layer: {<<: *clean, model: rotated-hidden}
+    holds_if:
+      - {value: rotated hidden layer, above: FGSM}
+      - {value: 2, above: rotated hidden layer}  # about twice the plain net's error
+  rotated-last-hidden-underfits:
+    section: 6
+    statement: Rotating the last hidden layer makes the net underfit.
     evidence:
       plain training error: {split: train, model: maxout}
-      its training error: {split: train, model: last-hidden}
-      its test error: {measurement: errors, model: last-hidden, attack: none}
+      its training error: {split: train, model: rotated-last-hidden}
+      its test error: {<<: *clean, model: rotated-last-hidden}
     holds_if:
       - {value: its training error, above: plain training error, by: 0.12}
 quick:

@@ -3,8 +3,9 @@
 title: How the numbers depend on what the paper leaves open
 section: 4, 5, 6, 7, 8, A
 models:
-  maxout: maxout
-  maxout-first-stage: {base: maxout, training: {early_stopping: {then: stop}}}
+  # All the deep nets here share one precision, so the plain one is not mnist-maxout's float32 net.
+  maxout: {base: maxout, training: {precision: auto}}
+  maxout-first-stage: {base: maxout, training: {precision: auto, early_stopping: {then: stop}}}
   sigmoid: {base: maxout-batch, network: {output: sigmoid}}
   sigmoid-first-stage:
     {base: maxout-batch, network: {output: sigmoid}, training: {early_stopping: {then: stop}}}
@@ -112,25 +113,25 @@ findings:
     section: 6
     statement: The adversarial 240-unit net's clean error, by how its training examples are made.
     evidence:
-      exact, no dropout (ours): {attack: none, model: adversarial, paper: 0.84}
+      no dropout: {attack: none, model: adversarial, paper: 0.84}
       with dropout: {attack: none, model: adversarial-dropout, paper: 0.84}
       textbook gradient: {attack: none, model: adversarial-textbook, paper: 0.84}
   adversarial-error:
     section: 6
     statement: Its FGSM error, by the same. The paper's number is for 1,600 units.
     evidence:
-      exact, no dropout (ours): &trained {attack: fgsm, gradient: textbook, model: adversarial, paper: 17.9}
+      no dropout: &trained {attack: fgsm, gradient: textbook, model: adversarial, paper: 17.9}
       with dropout: {<<: *trained, model: adversarial-dropout}
       textbook gradient: {<<: *trained, model: adversarial-textbook}
   adversarial-transfer:
     section: 6
     statement: Transfer between it and the plain net, by the same. The paper's is for 1,600 units.
     evidence:
-      from plain; ours: &to
+      from plain; no dropout: &to
         {measurement: transfer, gradient: textbook, source: maxout, model: adversarial, paper: 19.6}
       from plain; with dropout: {<<: *to, model: adversarial-dropout}
       from plain; textbook gradient: {<<: *to, model: adversarial-textbook}
-      to plain; ours: &from {<<: *to, source: adversarial, model: maxout, paper: 40.9}
+      to plain; no dropout: &from {<<: *to, source: adversarial, model: maxout, paper: 40.9}
       to plain; with dropout: {<<: *from, source: adversarial-dropout}
       to plain; textbook gradient: {<<: *from, source: adversarial-textbook}
   sigmoid-rubbish:

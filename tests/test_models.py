@@ -75,7 +75,7 @@ def tiny_dbm(passes):
     return randomised(Mpdbm(3, 2, units=(2, 2), passes=passes, max_norms=(1, 1, 1), **start))
 
 
-def mean_field(m, pixels, masked, label, passes):
+def mean_field(m, pixels, masked, label, passes, training=True):
     """Each unit in turn takes the fall in energy that turning it on would bring."""
 
     def energy(v, h1, h2, y):
@@ -91,6 +91,9 @@ def mean_field(m, pixels, masked, label, passes):
     v = torch.where(masked, m.b0.sigmoid(), pixels)
     h1 = (2 * m.w1 @ v + m.b1).sigmoid()
     state = {"v": v, "h1": h1, "h2": (2 * m.w2 @ h1 + m.b2).sigmoid(), "y": torch.zeros(2).double()}
+    if training:
+        state["y"] = m.b3.softmax(0) if label is None else label
+        state["h2"] = logits("h2").sigmoid()
     for _ in range(passes - 1):
         state["h1"] = logits("h1").sigmoid()
         of_label = logits("y")
@@ -110,8 +113,14 @@ def test_dbm_inference_is_mean_field_on_its_energy(passes, label_masked):
     wanted = mean_field(model, pixels, masked, None if label_masked else label, passes)
     torch.testing.assert_close(tuple(t[0] for t in model.infer(pixels[None], query)), wanted)
     grey = pixels * 0.7
-    classified = mean_field(model, grey, masked & False, None, passes)[1]
+    classified = mean_field(model, grey, masked & False, None, passes, training=False)[1]
     torch.testing.assert_close(model(grey[None])[0], classified)
+
+
+def test_no_gradient_goes_through_the_starting_fill_of_masked_pixels():
+    model, ones = tiny_dbm(2), torch.ones(1, 3).double()
+    _, of_label = model.infer(ones, Query(ones, ones[:, :1], ones[:, :2]))
+    assert not torch.autograd.grad(of_label[0, 0], model.b0)[0].any()
 
 
 def test_dbm_gradient_goes_through_all_of_inference():

@@ -20,6 +20,8 @@ RATE, MOMENTUM, MAX_NORM, BATCH = 0.1, 0.6, 0.8, 20
 NETWORK = {"kind": "layered", "units": 12, "pieces": 3, "keep_input": 0.8, "keep_hidden": 0.5}
 NETWORK |= {"max_norm": MAX_NORM, "output_max_norm": MAX_NORM, "initial_range": 0.05}
 ADVERSARIAL = {"kind": "adversarial", "eps": 0.1, "alpha": 0.3}
+THROUGH = ADVERSARIAL | {"direction": "rotation", "eps": 10}
+THROUGH |= {"differentiable": True, "dropout": "shared"}
 
 
 def stepper_for(device, dtype=torch.float32, compiled=None, network=(), training=(), **recipe):
@@ -37,17 +39,48 @@ def stepper_for(device, dtype=torch.float32, compiled=None, network=(), training
     return stepper
 
 
-def scores(weights, x, network, noise=None, shift=(None, 0), seen=None):
-    for index, (w, b) in enumerate(zip(weights[::2], weights[1::2], strict=True)):
-        x = x + shift[1] if index == shift[0] else x
-        if seen is not None:
-            seen.append(x)
-        if noise:
-            x = x * (2 * noise.mask(x, 0.5) if index else noise.mask(x, 0.8))
-        x = x @ w.T + b
+def masks(noise, rows, layers=(0, 1, 2)):
+    like = [torch.empty(rows, width).double() for width in (784, 12, 12)]
+    return {i: 2 * noise.mask(like[i], 0.5) if i else noise.mask(like[0], 0.8) for i in layers}
+
+
+def through(weights, x, network, dropout, start=0, stop=3):
+    for index in range(start, stop):
+        x = x * dropout.get(index, 1) @ weights[2 * index].T + weights[2 * index + 1]
         if index < 2:
             x = x.relu() if network.activation == "relu" else x.view(len(x), 3, -1).max(1).values
     return x
+
+
+def scores(weights, x, network, noise):
+    return through(weights, x, network, masks(noise, len(x)))
+
+
+def adversarial_reference(objective, network, weights, x, targets, noise, cost):
+    layer = objective.layer
+    making = masks(noise, len(x)) if objective.dropout is True else {}
+    if objective.differentiable:
+        clean, attacked = masks(noise, len(x)), masks(noise, len(x), range(layer, 3))
+    else:
+        both = masks(noise, 2 * len(x))
+        clean, attacked = ({i: m.chunk(2)[half] for i, m in both.items()} for half in (0, 1))
+    making = clean if objective.dropout == "shared" else making
+    point = through(weights, x.clone().requires_grad_(), network, making, stop=layer)
+    loss = cost(through(weights, point, network, making, layer), targets)
+    (slope,) = torch.autograd.grad(loss, point, create_graph=True)
+    change = objective.eps * slope.sign()
+    if objective.direction == "scaled":
+        change = objective.eps * 28 * F.normalize(slope, eps=1e-300)
+    elif objective.direction == "rotation":
+        along, angle = F.normalize(point), math.radians(objective.eps)
+        across = F.normalize(slope - along * (slope * along).sum(1, True), eps=1e-300)
+        turned = along * math.cos(angle) + across * math.sin(angle)
+        change = turned * point.norm(dim=1, keepdim=True) - point
+    if not objective.differentiable:
+        point, change = through(weights, x, network, attacked, stop=layer), change.detach()
+    first = cost(through(weights, x, network, clean), targets)
+    second = cost(through(weights, point + change, network, attacked, layer), targets)
+    return objective.alpha * first + (1 - objective.alpha) * second
 
 
 def reference_loss(recipe, weights, x, y, noise):
@@ -55,32 +88,20 @@ def reference_loss(recipe, weights, x, y, noise):
 
     def cost(z, targets):
         if network.output == "sigmoid":
-            return F.binary_cross_entropy_with_logits(z, targets, reduction="sum") / len(z)
+            return F.binary_cross_entropy_with_logits(z, targets)
         return F.cross_entropy(z, targets)
 
-    targets, other, shift = F.one_hot(y, 10).double(), None, (None, 0)
+    targets, other = F.one_hot(y, 10).double(), None
     if objective.kind == "noise":
         draw = noise.uniform(x)
         x = x + objective.eps * (draw.sign() if objective.distribution == "sign" else draw)
     elif objective.kind == "rubbish":
         other = noise.normal(x), torch.full_like(targets, 0.1 * (network.output == "softmax"))
     elif objective.kind == "adversarial":
-        seen = []
-        clean = cost(scores(weights, x.clone().requires_grad_(), network, seen=seen), targets)
-        (slope,) = torch.autograd.grad(clean, seen[objective.layer])
-        change = objective.eps * slope.sign()
-        if objective.direction == "scaled":
-            change = objective.eps * 28 * F.normalize(slope)
-        elif objective.direction == "rotation":
-            across = F.normalize(slope - x * (slope * x).sum(1, True) / x.square().sum(1, True))
-            angle = math.radians(objective.eps)
-            change = (
-                x * math.cos(angle) + across * x.norm(dim=1, keepdim=True) * math.sin(angle) - x
-            )
-        other, shift = (x, targets), (objective.layer, torch.cat([0 * change, change]))
+        return adversarial_reference(objective, network, weights, x, targets, noise, cost)
     if other is None:
         return cost(scores(weights, x, network, noise), targets)
-    first, second = scores(weights, torch.cat([x, other[0]]), network, noise, shift).chunk(2)
+    first, second = scores(weights, torch.cat([x, other[0]]), network, noise).chunk(2)
     return objective.alpha * cost(first, targets) + (1 - objective.alpha) * cost(second, other[1])
 
 
@@ -135,6 +156,14 @@ CASES = {
     "rotation": {"objective": ADVERSARIAL | {"direction": "rotation", "eps": 10}},
     "first hidden": {"objective": ADVERSARIAL | {"layer": 1}},
     "last hidden": {"objective": ADVERSARIAL | {"layer": 2}},
+    "own dropout": {"objective": ADVERSARIAL | {"dropout": True}},
+    "shared dropout": {"objective": ADVERSARIAL | {"dropout": "shared"}},
+    "shared dropout, hidden": {"objective": ADVERSARIAL | {"dropout": "shared", "layer": 1}},
+    "through scaled": {"objective": THROUGH | {"direction": "scaled", "eps": 0.1}},
+    "through rotation": {"objective": THROUGH},
+    "through rotation, no dropout": {"objective": THROUGH | {"dropout": False}},
+    "through hidden rotation": {"objective": THROUGH | {"layer": 1}},
+    "through last rotation": {"objective": THROUGH | {"layer": 2, "gradient": "textbook"}},
 }
 
 
@@ -154,6 +183,21 @@ def test_autograd_step_is_the_reference_step(case):
 def test_bfloat16_step_is_near_the_reference_step(device, case):
     # Rounding changes which piece wins now and then. A wrong rule would be out by about 1.
     assert error_against_reference(stepper_for(device, torch.bfloat16, **CASES[case])) < 0.25
+
+
+@pytest.mark.parametrize("decay", [{"l2": 1e-5}, {"l1": 1e-6}])
+def test_a_small_decay_has_its_whole_effect_in_bfloat16(decay):
+    def velocity(training):
+        stepper = stepper_for(torch.device("cpu"), torch.bfloat16, training=training)
+        start = weights_of(stepper)[0]
+        stepper.step(0)
+        return start, stepper.update.velocity["layers.0.weight"].double()
+
+    (start, decayed), (_, free) = velocity(decay), velocity({})
+    wanted = -RATE * (decay.get("l2", 0) * start + decay.get("l1", 0) * start.sign())
+    assert float(((decayed - free) * wanted).sum() / wanted.square().sum()) == pytest.approx(
+        1, 0.01
+    )
 
 
 def test_blocks_do_not_change_the_update(monkeypatch):

@@ -1,7 +1,9 @@
 # The authors' larger CIFAR-10 net from "Maxout Networks", for which they report 9.45% test error.
 data:
   name: cifar10
-  augment: 8  # pixels of padding on each side, as in their pylearn2 config
+  # Pixels of padding on each side. Their public config said 8 when the paper was written; the
+  # 9.45% net itself had 4.
+  augment: 8
 network:
   kind: layered
   convolutions:

@@ -15,5 +15,5 @@ training:
   final_momentum: 0.6
   early_stopping:
     validation: 10000
-    patience: 100  # not stated; as for MNIST
+    patience: 100  # as in pylearn2's cifar10_old_small.yaml
     then: continue

@@ -1,5 +1,8 @@
-# For experiments that train many nets. At paper scale this is `maxout`, and shares its weights.
+# For experiments that train many nets: `maxout` in the faster precision. Compare these nets with
+# each other, and not with a float32 one.
 base: maxout
+training:
+  precision: auto
 quick:
   network:
     units: 96

@@ -4,6 +4,7 @@ base: maxout-adversarial
 network:
   units: 1600
 training:
+  precision: auto
   early_stopping:
     eps: 0.25
     then: restart

@@ -2,6 +2,8 @@
 base: maxout
 network:
   units: 1600
+training:
+  precision: auto
 quick:
   network:
     units: 320

@@ -16,6 +16,7 @@ training:
   momentum: 0.5
   final_momentum: 0.7
   final_momentum_epoch: 250
+  precision: float32  # bfloat16 costs a little clean accuracy on a CPU; see docs/choices.md
   early_stopping:
     validation: 10000
     patience: 100
@@ -27,4 +28,5 @@ quick:
     rate: 0.2
     rate_divisor: 1
     final_rate_share: 0
+    precision: auto
     early_stopping: null

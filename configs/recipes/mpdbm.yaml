@@ -22,6 +22,8 @@ training:
   early_stopping:
     validation: 10000
     patience: 100
+    then: continue  # as in the authors' sup_inpaint_29_continued.yaml
+    hold_rate: true
 quick:
   network:
     units: [256, 256]

@@ -30,7 +30,7 @@ def loss_gradient(
         scores = scores.to(torch.promote_types(scores.dtype, torch.float32))
         # Handing the backward pass to a GPU's own thread takes longer than a small one does.
         with torch.autograd.set_multithreading_enabled(False):
-            (slope,) = torch.autograd.grad(scores, x, output.slope(scores, y, gradient))
+            (slope,) = torch.autograd.grad(scores, x, output.slope(scores.detach(), y, gradient))
     return scores.detach(), slope
 
 

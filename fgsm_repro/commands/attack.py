@@ -8,7 +8,7 @@ from pathlib import Path
 
 from fgsm_repro import hardware, terminal
 from fgsm_repro.config import yaml_text
-from fgsm_repro.config.base import digest
+from fgsm_repro.config.hashing import digest
 from fgsm_repro.config.measurements import Labels, Plot
 from fgsm_repro.data.checksums import CHECKSUMS
 from fgsm_repro.own import catalogue, evaluation

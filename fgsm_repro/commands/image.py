@@ -12,7 +12,7 @@ from PIL import Image
 from PIL.PngImagePlugin import PngInfo
 
 from fgsm_repro import hardware
-from fgsm_repro.config.base import digest
+from fgsm_repro.config.hashing import digest
 from fgsm_repro.data import photos
 from fgsm_repro.files import write_whole
 from fgsm_repro.own import catalogue

@@ -1,7 +1,5 @@
 """What every part of the schema shares."""
 
-import hashlib
-import json
 from typing import Annotated, Any
 
 from pydantic import BaseModel, ConfigDict, Field, StringConstraints, model_validator
@@ -27,8 +25,3 @@ class Settings(BaseModel):
             if key not in cls.model_fields:
                 raise ValueError(f"unknown key '{key}'. {suggestion(str(key), cls.model_fields)}")
         return given
-
-
-def digest(value: Any) -> str:
-    """A hash of JSON data that does not depend on the order of keys."""
-    return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()[:24]

@@ -6,7 +6,8 @@ from typing import Annotated, Any, Self
 
 from pydantic import Field, model_validator
 
-from fgsm_repro.config.base import Count, FileName, NonNegative, Settings, digest
+from fgsm_repro.config.base import Count, FileName, NonNegative, Settings
+from fgsm_repro.config.hashing import digest, hashed_form
 from fgsm_repro.config.measurements import (
     Agreement,
     Figure,
@@ -158,9 +159,9 @@ class Experiment(Settings):
 
     @cached_property
     def config_hash(self) -> str:
-        return digest(self.document())
+        return digest(hashed_form(self))
 
     @cached_property
     def design_hash(self) -> str:
         """The same for any number of seeds."""
-        return digest(self.document() | {"seeds": None})
+        return digest(hashed_form(self) | {"seeds": None})

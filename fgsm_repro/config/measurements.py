@@ -104,6 +104,12 @@ class Locality(OnModels):
     window: Count = 7
 
 
+class Activations(OnImages):
+    """The root mean square of each hidden layer's activations on clean test images."""
+
+    kind: Literal["activations"]
+
+
 class Photo(Settings):
     """Figure 1, on a pretrained model and a photo that ships with the package."""
 
@@ -124,6 +130,7 @@ Measurement = (
     | Fooling
     | Dimension
     | Locality
+    | Activations
     | Photo
 )
 
@@ -141,6 +148,7 @@ class Labels(Settings):
     gradient: Gradient | Literal["textbook-float64"] | None = None
     eps: float | None = None
     dimension: int | None = None
+    layer: int | None = None
     label: Text | None = None
 
     def matches(self, row: dict[str, Any]) -> bool:
@@ -160,6 +168,7 @@ Quantity = Literal[
     "success",
     "locality",
     "shift",
+    "activation",
     "std",
     "pixel_rms",
     "pixel_max",

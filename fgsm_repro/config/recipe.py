@@ -108,7 +108,16 @@ class Adversarial(Settings):
     direction: Literal["sign", "scaled", "rotation"] = "sign"
     layer: Index = 0  # 0 perturbs the input, 1 the first hidden layer
     gradient: Gradient = "exact"
-    dropout: bool = False  # while the examples are made
+    # While the examples are made, dropout is off, has masks of its own, or shares the clean pass's.
+    dropout: bool | Literal["shared"] = False
+    # The weights' gradient goes through the perturbation, which a sign does not allow.
+    differentiable: bool = False
+
+    @model_validator(mode="after")
+    def _has_a_derivative(self) -> Self:
+        if self.differentiable and self.direction == "sign":
+            raise ValueError("a sign has no derivative: differentiable needs scaled or rotation")
+        return self
 
 
 class ClosedForm(Settings):
@@ -142,6 +151,7 @@ class EarlyStopping(Settings):
     eps: NonNegative = 0.0  # above 0, the validation error is that under FGSM
     then: Literal["stop", "continue", "restart"] = "stop"
     continue_epochs: Count = 250  # the cap on `continue`
+    hold_rate: bool = False  # `continue` keeps the best epoch's rate, and leaves the schedule
 
 
 class Training(Settings):
@@ -182,6 +192,8 @@ class Recipe(Settings):
         hidden = len(network.convolutions) + network.layers if isinstance(network, Layered) else 0
         if isinstance(objective, Adversarial) and objective.layer > hidden:
             raise ValueError(f"objective.layer is {objective.layer}; this network allows {hidden}")
+        if isinstance(objective, Adversarial) and objective.differentiable and not hidden:
+            raise ValueError("objective.differentiable needs a layered network")
         side = IMAGE_SHAPES[self.data.name][-1]
         for layer in network.convolutions if isinstance(network, Layered) else []:
             side += 2 * layer.pad - layer.kernel + 1

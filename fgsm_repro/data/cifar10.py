@@ -12,7 +12,7 @@ import safetensors.torch
 import torch
 from filelock import FileLock
 
-from fgsm_repro.config.base import digest
+from fgsm_repro.config.hashing import digest
 from fgsm_repro.config.recipe import CLASS_NAMES
 from fgsm_repro.data import whitening
 from fgsm_repro.data.checksums import CHECKSUMS

@@ -29,7 +29,8 @@ class _MaxOfPieces(torch.autograd.Function):
 
     @staticmethod
     def backward(ctx: Any, gradient: Tensor) -> Tensor:
-        return route(gradient, *ctx.saved_tensors)
+        pieces, top = ctx.saved_tensors
+        return route(gradient, pieces.detach(), top.detach())
 
 
 def maxout(z: Tensor, pieces: int, *, by_index: bool) -> Tensor:

@@ -75,6 +75,7 @@ class Mpdbm(Trainable):
             return F.pad(filled(1, 1), (0, width - 1))
 
         pixel_biases, from_pixels = self.b0.expand_as(pixels), pixels.new_zeros(())
+        classifying = query is None
         if query is None:
             # The pixels never change, so their part is worked out once and they leave their side.
             couplings, from_pixels = couplings[:top], pixels @ couplings[top:]
@@ -86,9 +87,14 @@ class Mpdbm(Trainable):
         asked = torch.cat([filled(1, second), filled(0, top - second), query.pixels_masked], 1)
 
         # The first pass has nothing from above, and doubles what comes from below to make up.
-        v = pixels.lerp(pixel_biases.sigmoid(), query.pixels_masked)
+        v = pixels.lerp(pixel_biases.detach().sigmoid(), query.pixels_masked)
         h1 = (matrix.times(torch.cat([no_h2, 2 * v], 1)) + 2 * from_pixels)[:, :first].sigmoid()
-        odd = torch.cat([2 * h1, filled(0, self.classes), odd_one], 1)
+        if classifying:
+            odd = torch.cat([2 * h1, filled(0, self.classes), odd_one], 1)
+        else:
+            # In training, layer 2 has the label above it from the start, so nothing is doubled.
+            y = query.label.lerp(self.b3.softmax(0), query.label_masked)
+            odd = torch.cat([h1, y, odd_one], 1)
         even_logits = torch.cat([matrix.times(odd, transposed=True)[:, :top], pixel_biases], 1)
         for _ in range(self.passes - 1):
             odd_logits = matrix.times(told.lerp(even_logits.sigmoid(), asked)) + from_pixels

@@ -23,16 +23,19 @@ class Noise:
     counts: that is how a step learns how many it needs.
     """
 
-    def __init__(self, bits: Tensor | None) -> None:
-        self.bits = bits
-        self.used = 0
+    def __init__(self, bits: Tensor | None, *, used: int = 0, stride: int = 1) -> None:
+        self.bits, self.used, self.stride = bits, used, stride
+
+    def first_half(self) -> "Noise":
+        """Deal ahead of time the masks that the first half of the next batch will get."""
+        return Noise(self.bits, used=self.used, stride=2)
 
     def _take(self, like: Tensor) -> Tensor:
         """A number for each element of `like`, in a row."""
-        start, self.used = self.used, self.used + like.numel()
+        start, self.used = self.used, self.used + self.stride * like.numel()
         if self.bits is None:
             return like.new_zeros(like.numel(), dtype=torch.int16)
-        return self.bits[start : self.used]
+        return self.bits[start : start + like.numel()]
 
     def mask(self, like: Tensor, probability: float) -> Tensor:
         """Ones with this probability, to the nearest 1 in 65,536, and zeros elsewhere."""

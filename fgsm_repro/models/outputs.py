@@ -17,8 +17,10 @@ def one_hot(y: Tensor, classes: int) -> Tensor:
 
 
 def _slope_of(loss: Callable[[Tensor, Tensor], Tensor], scores: Tensor, y: Tensor) -> Tensor:
-    scores = scores.detach().requires_grad_()
-    return torch.autograd.grad(loss(scores, y).sum(), scores)[0]
+    """Differentiate a loss. Where the scores have a graph, the gradient has one too."""
+    in_graph = scores.requires_grad
+    scores = scores if in_graph else scores.detach().requires_grad_()
+    return torch.autograd.grad(loss(scores, y).sum(), scores, create_graph=in_graph)[0]
 
 
 class Output(ABC):
@@ -32,6 +34,10 @@ class Output(ABC):
     def loss(self, scores: Tensor, y: Tensor) -> Tensor:
         """The training loss J. Its gradient is the textbook one."""
         return self.cross_entropy(scores, one_hot(y, scores.shape[1]).to(scores.dtype))
+
+    def cross_entropy_gradient(self, scores: Tensor, targets: Tensor) -> Tensor:
+        """Return the gradient of `cross_entropy` with respect to the scores."""
+        return _slope_of(self.cross_entropy, scores, targets)
 
     @abstractmethod
     def exact_slope(self, scores: Tensor, y: Tensor) -> Tensor:
@@ -55,6 +61,9 @@ class Softmax(Output):
     def cross_entropy(self, scores: Tensor, targets: Tensor) -> Tensor:
         return F.cross_entropy(scores, targets, reduction="none")
 
+    def cross_entropy_gradient(self, scores: Tensor, targets: Tensor) -> Tensor:
+        return scores.softmax(1) - targets
+
     def loss(self, scores: Tensor, y: Tensor) -> Tensor:
         return F.cross_entropy(scores, y, reduction="none")
 
@@ -64,7 +73,7 @@ class Softmax(Output):
         Written out, it takes three calls. Autograd takes twenty.
         """
         true = y[:, None]
-        return scores.detach().scatter(1, true, -math.inf).softmax(1).scatter_(1, true, -1)
+        return scores.scatter(1, true, -math.inf).softmax(1).scatter(1, true, -1)
 
     def rubbish_target(self, classes: int) -> float:
         return 1 / classes
@@ -85,7 +94,11 @@ class Sigmoid(Output):
         return scores.sigmoid()
 
     def cross_entropy(self, scores: Tensor, targets: Tensor) -> Tensor:
-        return (targets * F.softplus(-scores) + (1 - targets) * F.softplus(scores)).sum(1)
+        """Take the mean over the outputs, as pylearn2's `Sigmoid.cost` does."""
+        return (targets * F.softplus(-scores) + (1 - targets) * F.softplus(scores)).mean(1)
+
+    def cross_entropy_gradient(self, scores: Tensor, targets: Tensor) -> Tensor:
+        return (scores.sigmoid() - targets) / scores.shape[1]
 
     def exact_slope(self, scores: Tensor, y: Tensor) -> Tensor:
         return _slope_of(self._log_loss, scores, y)

@@ -7,7 +7,7 @@ from typing import Annotated, Any, Literal
 from filelock import FileLock
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator
 
-from fgsm_repro.config.base import digest
+from fgsm_repro.config.hashing import digest
 from fgsm_repro.errors import BadInput
 from fgsm_repro.files import RESULTS, cache_folder
 from fgsm_repro.report.rows import QUANTITIES

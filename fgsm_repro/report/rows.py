@@ -10,7 +10,7 @@ from fgsm_repro.report.statistics import Estimate, Row, estimate_in, fields, ove
 
 LABELS: tuple[str, ...] = tuple(Labels.model_fields)
 QUANTITIES: tuple[str, ...] = get_args(Quantity)
-NOT_PERCENTAGES = ("shift", "std", "pixel_rms", "pixel_max")
+NOT_PERCENTAGES = ("shift", "activation", "std", "pixel_rms", "pixel_max")
 _ALWAYS = ("attack", "gradient", "eps", "n", "error", "confidence", "confidence_on_mistakes")
 
 

@@ -6,7 +6,7 @@ from functools import partial
 from fgsm_repro.config import measurements as spec
 from fgsm_repro.config.experiment import Experiment
 from fgsm_repro.data import cifar10
-from fgsm_repro.measurements import errors, rubbish, weights, whitened
+from fgsm_repro.measurements import activations, errors, rubbish, weights, whitened
 from fgsm_repro.report.statistics import Estimate, Row, fields
 from fgsm_repro.runs.subjects import Subject
 
@@ -54,6 +54,8 @@ def _on_one(it: spec.OnModels, subject: Subject, sizes: list[float], seed: int) 
             return weights.dimension(subject.filters(), it.dimensions, eps, seed)
         case spec.Locality():
             return weights.locality(subject.filters(), it.window)
+        case spec.Activations():
+            return activations.activations(subject.first_member, subject.batches(it.limit))
         case spec.Whitening():
             train = subject.data.train
             spread = {"split": "train", "n": len(train)} | fields(

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from fgsm_repro import __version__
-from fgsm_repro.config.base import digest
+from fgsm_repro.config.hashing import digest
 from fgsm_repro.files import ROOT
 
 

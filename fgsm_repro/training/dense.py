@@ -88,7 +88,6 @@ class DenseBackprop:
         if lesson.shift is not None:
             hidden = hidden + lesson.shift
         scores = self._forward(hidden, noise, range(lesson.layer, self.depth), tape)
-        # The gradient of cross-entropy, for softmax and sigmoid outputs alike.
-        gradient = self.model.output.probabilities(scores.float()).sub_(lesson.targets)
+        gradient = self.model.output.cross_entropy_gradient(scores.float(), lesson.targets)
         gradient.mul_(lesson.weights * descent)
         self._backward(gradient.to(scores.dtype), tape, momentum)

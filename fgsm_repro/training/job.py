@@ -5,10 +5,10 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Self
 
-from fgsm_repro.config.base import digest
+from fgsm_repro.config.hashing import digest, hashed_form
 from fgsm_repro.config.recipe import TRAINING_IMAGES, EarlyStopping, Recipe
 from fgsm_repro.data.checksums import CHECKSUMS
-from fgsm_repro.training.version import TRAINER_VERSION
+from fgsm_repro.training.version import TRAINER_VERSION, corrections
 
 
 @dataclass(frozen=True)
@@ -33,10 +33,11 @@ class Job:
 
     @cached_property
     def key(self) -> str:
-        recipe = self.recipe.model_dump(mode="json", exclude_none=True)
+        recipe = hashed_form(self.recipe)
         recipe["training"]["precision"] = "bfloat16" if self.bfloat16 else "float32"
         data = CHECKSUMS[self.recipe.data.name]
-        return digest([TRAINER_VERSION, recipe, self.seed, self.backend.device_type, data])
+        parts = [TRAINER_VERSION, recipe, self.seed, self.backend.device_type, data]
+        return digest(parts + corrections(self.recipe, bfloat16=self.bfloat16))
 
     @property
     def stopping(self) -> EarlyStopping | None:
@@ -54,7 +55,8 @@ class Job:
         """The job that must come first. All seeds that restart share the search of seed 0."""
         if self.stopping is None or self.stage == "search":
             return None
-        stopping = EarlyStopping(**self.stopping.model_dump(exclude={"then", "continue_epochs"}))
+        second_stage = {"then", "continue_epochs", "hold_rate"}
+        stopping = EarlyStopping(**self.stopping.model_dump(exclude=second_stage))
         training = self.recipe.training.model_copy(update={"early_stopping": stopping})
         recipe = self.recipe.model_copy(update={"training": training})
         return replace(self, recipe=recipe, seed=self.seed if self.stage == "continue" else 0)

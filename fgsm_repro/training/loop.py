@@ -74,11 +74,14 @@ class Training:
         self.last_epoch = self.settings.epochs
         self.done = False
         self._taken = 0  # steps of this epoch
+        self._held_rate: Tensor | None = None
         if search and job.stopping and job.stage == "continue":
             self.stepper.load(search.tensors)
             best = search.log
             self.log = Log(best.best_epoch, best.best_step, target_loss=best.target_loss)
             self.last_epoch = best.best_epoch + job.stopping.continue_epochs
+            if job.stopping.hold_rate:
+                self._held_rate = schedule.rates(self.settings, best.best_epoch, best.best_step, 1)
         elif search:
             self.last_epoch = search.log.best_epoch
 
@@ -105,6 +108,8 @@ class Training:
 
     def start_epoch(self) -> None:
         rates = schedule.rates(self.settings, self.log.epoch, self.log.step, self.stepper.steps)
+        if self._held_rate is not None:
+            rates = self._held_rate.expand_as(rates)
         momentum = schedule.momentum(self.settings, self.log.epoch)
         self.stepper.start_epoch(self._seed(1), rates, momentum)
 

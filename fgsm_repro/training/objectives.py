@@ -39,6 +39,8 @@ def batch_loss(
     if isinstance(objective, spec.MultiPrediction):
         assert isinstance(model, Mpdbm)
         return multi_prediction(objective.masked, model, x, y, noise)
+    if isinstance(objective, spec.Adversarial) and objective.differentiable:
+        return differentiable_adversarial(objective, model, x, y, noise)
     lesson = make_lesson(objective, model, partial(autograd_slope, model), x, y, noise)
     hidden = model.below(lesson.layer, lesson.inputs, noise)
     if lesson.shift is not None:
@@ -89,6 +91,17 @@ def noisy(objective: spec.Noisy, x: Tensor, noise: Noise) -> Tensor:
     return draw.mul_(objective.eps).add_(x).to(x.dtype)
 
 
+def _perturbation(objective: spec.Adversarial, point: Tensor, slope: Tensor) -> Tensor:
+    """Return what is added to the input, or to a hidden layer's activations."""
+    match objective.direction:
+        case "sign":
+            return slope.sign_().mul_(objective.eps)
+        case "scaled":
+            return (scaled(slope.float()) * objective.eps).to(point.dtype)
+        case "rotation":
+            return (rotate(point.float(), slope.float(), objective.eps) - point).to(point.dtype)
+
+
 def adversarial(
     objective: spec.Adversarial, clean: Lesson, y: Tensor, slope_at: Slope, noise: Noise
 ) -> Lesson:
@@ -96,19 +109,35 @@ def adversarial(
 
     No gradient flows through the perturbation.
     """
-    x, layer, eps = clean.inputs, objective.layer, objective.eps
-    point, slope = slope_at(x, y, layer, objective.gradient, noise if objective.dropout else None)
-    match objective.direction:
-        case "sign":
-            change = slope.sign_().mul_(eps)
-        case "scaled":
-            change = (scaled(slope.float()) * eps).to(x.dtype)
-        case "rotation":
-            change = (rotate(point.float(), slope.float(), eps) - point).to(x.dtype)
+    x, layer = clean.inputs, objective.layer
+    masks = {False: None, True: noise, "shared": noise.first_half()}[objective.dropout]
+    point, slope = slope_at(x, y, layer, objective.gradient, masks)
+    change = _perturbation(objective, point, slope)
     if layer == 0:
         return _mix(objective.alpha, clean, x + change, clean.targets)
     shift = torch.cat([torch.zeros_like(change), change])
     return _mix(objective.alpha, clean, x, clean.targets)._replace(layer=layer, shift=shift)
+
+
+def differentiable_adversarial(
+    objective: spec.Adversarial, model: Trainable, x: Tensor, y: Tensor, noise: Noise
+) -> Tensor:
+    """Return the adversarial loss of section 6 with the adversary's reaction in its gradient.
+
+    The perturbation is a function of the weights here, so its own gradient is differentiated.
+    """
+    layer, output = objective.layer, model.output
+    masks = noise if objective.dropout else None
+    with torch.enable_grad():
+        point = model.below(layer, x.detach().requires_grad_(), masks)
+        scores = model.above(layer, point, masks).float()
+        at_scores = output.slope(scores, y, objective.gradient)
+        (slope,) = torch.autograd.grad(scores, point, at_scores, create_graph=True)
+    if objective.dropout != "shared":
+        scores = model(x, noise).float()
+    attacked = model.above(layer, point + _perturbation(objective, point, slope), noise).float()
+    clean_loss, attacked_loss = output.loss(scores, y).mean(), output.loss(attacked, y).mean()
+    return objective.alpha * clean_loss + (1 - objective.alpha) * attacked_loss
 
 
 def adversarial_logistic(eps: float, model: Linear, x: Tensor, y: Tensor) -> Tensor:

@@ -11,7 +11,7 @@ from collections.abc import Callable
 import torch
 from torch import Tensor
 
-from fgsm_repro.config.recipe import Recipe
+from fgsm_repro.config.recipe import Adversarial, Recipe
 from fgsm_repro.data.dataset import Images
 from fgsm_repro.models.classifier import Trainable
 from fgsm_repro.models.layered import Layered
@@ -43,7 +43,10 @@ class Stepper:
             master, self.working, recipe.training.l1, recipe.training.l2, in_blocks=not compiled
         )
         self._dense: DenseBackprop | None = None
-        if isinstance(self.working, Layered) and self.working.is_dense and not compiled:
+        second_order = isinstance(recipe.objective, Adversarial) and recipe.objective.differentiable
+        dense = isinstance(self.working, Layered) and self.working.is_dense
+        if dense and not (compiled or second_order):
+            assert isinstance(self.working, Layered)
             self._dense = DenseBackprop(self.working, self.update.velocity)
         self.steps = len(images) // batch
         self.stride = math.gcd(self.steps, _STRIDE[device.type])  # steps that one call takes

@@ -32,14 +32,16 @@ def _split(tensors: tuple[Tensor, ...], size: int | None) -> Iterator[tuple[Tens
 class Update:
     """Moves the float32 weights of `master`, and copies them to the model that computes.
 
-    The velocity has the precision of the gradients that it sums.
+    The velocity has the precision of the gradients that it sums, unless there is weight decay.
+    A small decay would be rounded away beside a bfloat16 gradient, so it is then float32.
     """
 
     def __init__(
         self, master: Trainable, working: Trainable, l1: float, l2: float, *, in_blocks: bool
     ) -> None:
         copies = dict(working.named_parameters())
-        self.velocity = {name: torch.zeros_like(copy) for name, copy in copies.items()}
+        dtype = torch.float32 if l1 or l2 else None
+        self.velocity = {name: torch.zeros_like(copy, dtype=dtype) for name, copy in copies.items()}
         self.limits = dict.fromkeys(copies, Limits()) | master.limits()
         self.copies = working is not master
         self.blocks = [
@@ -69,9 +71,9 @@ class Update:
         for block in self.blocks:
             weight, velocity = block.weight, block.velocity
             if block.l1:
-                velocity.addcmul_(block.working.sign(), descent * block.l1)
+                velocity.addcmul_(weight.sign(), descent * block.l1)
             if block.l2:
-                velocity.addcmul_(block.working, descent * block.l2)
+                velocity.addcmul_(weight, descent * block.l2)
             weight.add_(velocity)
             if block.max_norm:
                 dimensions = tuple(range(1, weight.ndim))
