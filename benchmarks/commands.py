@@ -13,7 +13,7 @@ from benchmarks.timing import Entry, command
 from fgsm_repro.config import loading
 from fgsm_repro.data import mnist, photos
 from fgsm_repro.files import RESULTS, experiment_names
-from fgsm_repro.runs.runner import Runner
+from fgsm_repro.pipeline import Runner
 
 RESNET = "--model timm:resnet18.a1_in1k"
 

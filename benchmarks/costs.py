@@ -5,10 +5,10 @@ import json
 from fgsm_repro import hardware
 from fgsm_repro.config import loading
 from fgsm_repro.files import RESULTS, experiment_names
-from fgsm_repro.report import results
-from fgsm_repro.report.costs import COSTS_FILE
-from fgsm_repro.runs import estimate, plan
-from fgsm_repro.runs.runner import Runner
+from fgsm_repro.results import document as results
+from fgsm_repro.render.costs import COSTS_FILE
+from fgsm_repro.scheduling import estimate, plan
+from fgsm_repro.pipeline import Runner
 
 
 def write_costs() -> None:

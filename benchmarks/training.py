@@ -12,7 +12,7 @@ from fgsm_repro import hardware
 from fgsm_repro.config import loading
 from fgsm_repro.config.recipe import Recipe
 from fgsm_repro.data import mnist, sources
-from fgsm_repro.report import results
+from fgsm_repro.results import document as results
 from fgsm_repro.training import schedule
 from fgsm_repro.training.job import Backend, Job
 from fgsm_repro.training.loop import Training, next_epochs

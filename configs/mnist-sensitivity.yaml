@@ -5,43 +5,33 @@ section: 4, 5, 6, 7, 8, A
 models:
   # All the deep nets here share one precision, so the plain one is not mnist-maxout's float32 net.
   maxout: {base: maxout, training: {precision: auto}}
-  maxout-first-stage: {base: maxout, training: {precision: auto, early_stopping: {then: stop}}}
+  maxout-first-stage:
+    base: maxout
+    training: {precision: auto, early_stopping: {then: stop}}
+    quick: &one-stage {training: {early_stopping: null}}
   sigmoid: {base: maxout-batch, network: {output: sigmoid}}
   sigmoid-first-stage:
-    {base: maxout-batch, network: {output: sigmoid}, training: {early_stopping: {then: stop}}}
+    base: maxout-batch
+    network: {output: sigmoid}
+    training: {early_stopping: {then: stop}}
+    quick: *one-stage
   adversarial: {base: maxout-batch, objective: {kind: adversarial, eps: 0.25}}
   adversarial-dropout: {base: maxout-batch, objective: {kind: adversarial, eps: 0.25, dropout: true}}
   adversarial-textbook:
     {base: maxout-batch, objective: {kind: adversarial, eps: 0.25, gradient: textbook}}
-  logistic-l2-0: {base: logistic, training: {l2: 0}}
-  logistic: logistic
-  logistic-l2-0.01: {base: logistic, training: {l2: 0.01}}
-  softmax-l2-0: {base: softmax, training: {l2: 0}}
-  softmax-l2-0.001: {base: softmax, training: {l2: 0.001}}
-  softmax: softmax
-  softmax-l2-0.03: {base: softmax, training: {l2: 0.03}}
-  rbf: rbf
-  rbf-unfitted: {base: rbf, network: {initial_precision: 0.03}, training: {rate: 3}}
-  rbf-rate-3: {base: rbf, training: {rate: 3}}
-  rbf-broad: {base: rbf, network: {initial_precision: 0.03}}
+  logistic: {base: logistic, vary: {training.l2: [0, 0.001, 0.01]}}
+  softmax: {base: softmax, vary: {training.l2: [0, 0.001, 0.006, 0.03]}}
+  rbf: {base: rbf, vary: {training.rate: [0.3, 3], network.initial_precision: [0.08, 0.03]}}
 measurements:
   errors:
     kind: error
   rubbish:
     kind: rubbish
-    models:
-      - maxout
-      - maxout-first-stage
-      - sigmoid
-      - sigmoid-first-stage
-      - softmax-l2-0
-      - softmax-l2-0.001
-      - softmax
-      - softmax-l2-0.03
+    models: [maxout, maxout-first-stage, sigmoid, sigmoid-first-stage, softmax]
   agreement:
     kind: agreement
     source: maxout
-    models: [maxout, softmax-l2-0, softmax-l2-0.001, softmax, rbf, rbf-unfitted]
+    models: [maxout, softmax, rbf]
   transfer:
     kind: transfer
     sources: &pairs [maxout, adversarial, adversarial-dropout, adversarial-textbook]
@@ -52,63 +42,79 @@ findings:
     statement: Softmax regression's confidence on its FGSM mistakes, by L2 decay.
     evidence:
       none: &sure
-        {attack: fgsm, gradient: textbook, read: confidence_on_mistakes, model: softmax-l2-0, paper: 79.3}
-      "0.001": {<<: *sure, model: softmax-l2-0.001}
-      0.006 (ours, fitted): {<<: *sure, model: softmax}
-      "0.03": {<<: *sure, model: softmax-l2-0.03}
+        model: softmax
+        varied: &none {training.l2: 0}
+        attack: fgsm
+        gradient: textbook
+        read: confidence_on_mistakes
+        paper: 79.3
+      "0.001": {<<: *sure, varied: &little {training.l2: 0.001}}
+      0.006 (ours, fitted): {<<: *sure, varied: &our-decay {training.l2: 0.006}}
+      "0.03": {<<: *sure, varied: &much {training.l2: 0.03}}
   softmax-rubbish:
     section: A
     statement: Softmax regression's rubbish error, by L2 decay.
     evidence:
-      none: {attack: rubbish, model: softmax-l2-0, paper: 59.8}
-      "0.001": {attack: rubbish, model: softmax-l2-0.001, paper: 59.8}
-      0.006 (ours, fitted): {attack: rubbish, model: softmax, paper: 59.8}
-      "0.03": {attack: rubbish, model: softmax-l2-0.03, paper: 59.8}
+      none: &noise {attack: rubbish, model: softmax, varied: *none, paper: 59.8}
+      "0.001": {<<: *noise, varied: *little}
+      0.006 (ours, fitted): {<<: *noise, varied: *our-decay}
+      "0.03": {<<: *noise, varied: *much}
   rbf-error:
     section: 7
     statement: The RBF net's FGSM error, by its rate and starting precision.
     evidence:
-      0.3 and 0.08 (ours, fitted): &fooled {attack: fgsm, gradient: textbook, model: rbf, paper: 55.4}
-      3 and 0.03 (best on validation data): {<<: *fooled, model: rbf-unfitted}
-      3 and 0.08: {<<: *fooled, model: rbf-rate-3}
-      0.3 and 0.03: {<<: *fooled, model: rbf-broad}
+      0.3 and 0.08 (ours, fitted): &fooled
+        model: rbf
+        varied: &our-rbf {training.rate: 0.3, network.initial_precision: 0.08}
+        attack: fgsm
+        gradient: textbook
+        paper: 55.4
+      3 and 0.03 (best on validation data):
+        {<<: *fooled, varied: &unfitted {training.rate: 3, network.initial_precision: 0.03}}
+      3 and 0.08: {<<: *fooled, varied: &fast {training.rate: 3, network.initial_precision: 0.08}}
+      0.3 and 0.03:
+        {<<: *fooled, varied: &broad {training.rate: 0.3, network.initial_precision: 0.03}}
   rbf-mistakes:
     section: 7
-    statement: The RBF net's confidence on its FGSM mistakes, by the same two.
+    statement: The RBF net's confidence on its FGSM mistakes, by its rate and starting precision.
     evidence:
       0.3 and 0.08 (ours, fitted): &unsure {<<: *fooled, read: confidence_on_mistakes, paper: 1.2}
-      3 and 0.03 (best on validation data): {<<: *unsure, model: rbf-unfitted}
-      3 and 0.08: {<<: *unsure, model: rbf-rate-3}
-      0.3 and 0.03: {<<: *unsure, model: rbf-broad}
+      3 and 0.03 (best on validation data): {<<: *unsure, varied: *unfitted}
+      3 and 0.08: {<<: *unsure, varied: *fast}
+      0.3 and 0.03: {<<: *unsure, varied: *broad}
   rbf-confidence:
     section: 7
-    statement: The RBF net's confidence on clean images, by the same two.
+    statement: The RBF net's confidence on clean images, by its rate and starting precision.
     evidence:
-      0.3 and 0.08 (ours, fitted): &clean {attack: none, read: confidence, model: rbf, paper: 60.6}
-      3 and 0.03 (best on validation data): {<<: *clean, model: rbf-unfitted}
-      3 and 0.08: {<<: *clean, model: rbf-rate-3}
-      0.3 and 0.03: {<<: *clean, model: rbf-broad}
+      0.3 and 0.08 (ours, fitted): &clean
+        {attack: none, read: confidence, model: rbf, varied: *our-rbf, paper: 60.6}
+      3 and 0.03 (best on validation data): {<<: *clean, varied: *unfitted}
+      3 and 0.08: {<<: *clean, varied: *fast}
+      0.3 and 0.03: {<<: *clean, varied: *broad}
   softmax-agreement:
     section: 8
     statement: How often softmax regression names maxout's class where maxout errs, by L2 decay.
     evidence:
       none: &follows
-        model: softmax-l2-0
+        model: softmax
+        varied: *none
         reference: maxout
         given: reference errs
         gradient: textbook
         read: agreement
         paper: 54.6
-      "0.001": {<<: *follows, model: softmax-l2-0.001}
-      0.006 (ours): {<<: *follows, model: softmax}
+      "0.001": {<<: *follows, varied: *little}
+      0.006 (ours): {<<: *follows, varied: *our-decay}
   rbf-agreement:
     section: 8
     statement: How often the RBF net names another model's class where both err, by its training.
     evidence:
-      maxout's, ours: &both {<<: *follows, model: rbf, given: both err, paper: 54.3}
-      maxout's, best on validation data: {<<: *both, model: rbf-unfitted}
-      softmax's, ours: {<<: *both, reference: softmax, paper: 53.6}
-      softmax's, best on validation data: {<<: *both, model: rbf-unfitted, reference: softmax, paper: 53.6}
+      maxout's, ours: &both
+        {<<: *follows, model: rbf, varied: *our-rbf, given: both err, paper: 54.3}
+      maxout's, best on validation data: {<<: *both, varied: *unfitted}
+      softmax's, ours: &shallow
+        {<<: *both, reference: softmax, reference_varied: *our-decay, paper: 53.6}
+      softmax's, best on validation data: {<<: *shallow, varied: *unfitted}
   adversarial-clean:
     section: 6
     statement: The adversarial 240-unit net's clean error, by how its training examples are made.
@@ -118,14 +124,14 @@ findings:
       textbook gradient: {attack: none, model: adversarial-textbook, paper: 0.84}
   adversarial-error:
     section: 6
-    statement: Its FGSM error, by the same. The paper's number is for 1,600 units.
+    statement: The adversarial 240-unit net's FGSM error, by how its examples are made. The paper's number is for 1,600 units.
     evidence:
       no dropout: &trained {attack: fgsm, gradient: textbook, model: adversarial, paper: 17.9}
       with dropout: {<<: *trained, model: adversarial-dropout}
       textbook gradient: {<<: *trained, model: adversarial-textbook}
   adversarial-transfer:
     section: 6
-    statement: Transfer between it and the plain net, by the same. The paper's is for 1,600 units.
+    statement: Transfer between the adversarial and the plain net, by how the examples are made. The paper's is for 1,600 units.
     evidence:
       from plain; no dropout: &to
         {measurement: transfer, gradient: textbook, source: maxout, model: adversarial, paper: 19.6}

@@ -10,11 +10,13 @@ models:
     data: {images: [0, 30000]}
     training: {early_stopping: {validation: 5000}}
     seed_offset: 1000
+    quick: &one-stage {training: {early_stopping: null}}
   second-half:
     base: maxout-batch
     data: {images: [30000, 60000]}
     training: {early_stopping: {validation: 5000}}
     seed_offset: 2000
+    quick: *one-stage
 measurements:
   agreement:
     kind: agreement

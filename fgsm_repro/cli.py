@@ -4,21 +4,24 @@ import io
 import os
 import sys
 import time
+from dataclasses import fields
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from fgsm_repro import __version__
 from fgsm_repro.errors import BadInput
 from fgsm_repro.files import experiment_names
-from fgsm_repro.names import Gradient, Profile
-from fgsm_repro.terminal import say
+from fgsm_repro.names import GradientKind, Layout, Profile, Returns
+from fgsm_repro.render.terminal import say
+
+if TYPE_CHECKING:
+    from fgsm_repro.commands.options import ModelOptions
 
 app = typer.Typer(
     help="Reproduce 'Explaining and Harnessing Adversarial Examples' (ICLR 2015).",
     no_args_is_help=True,
-    add_completion=False,
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
@@ -33,7 +36,7 @@ WhichProfile = Annotated[
     Profile | None, _option(help="paper (the default) is the real recipe; quick is cut short.")
 ]
 RecipeProfile = Annotated[
-    Profile | None, _option(help="Of a recipe. Default: paper if it is stored, or else quick.")
+    Profile | None, _option(help="Of a recipe. Default: paper if it is at hand, or else quick.")
 ]
 Assignments = Annotated[
     list[str] | None,
@@ -42,24 +45,60 @@ Assignments = Annotated[
 Seeds = Annotated[int | None, _option(min=1, max=1000, metavar="N", help="Train seeds 0 to N-1.")]
 Device = Annotated[str, typer.Option(help="auto, cpu, cuda or cuda:N.")]
 Out = Annotated[Path | None, _option(metavar="DIR", help="Where to write. Default: under runs/.")]
-Force = Annotated[bool, _option("--force", help="Measure again, and replace any result there.")]
+Force = Annotated[bool, _option("--force", help="Measure again, and move aside files in the way.")]
 AsJson = Annotated[bool, _option("--json", help="Print the result document and nothing else.")]
 DataDir = Annotated[
     Path | None,
-    _option(exists=True, file_okay=False, help="Holds CIFAR-10. Default: $FGSM_REPRO_DATA."),
+    _option(exists=True, file_okay=False, help="Holds data sets. Default: $FGSM_REPRO_DATA."),
 ]
 Weights = Annotated[Path | None, _option(metavar="FILE", help="Safetensors, or a state dict.")]
 Mean = Annotated[str | None, _option(metavar="LIST", help="Subtracted inside the model.")]
 Std = Annotated[str | None, _option(metavar="LIST", help="Divided by inside the model.")]
 Size = Annotated[int | None, _option(min=1, metavar="N", help="Resize and crop photos to N x N.")]
 Classes = Annotated[Path | None, _option(metavar="FILE", help="The model's classes, one a line.")]
-WhichGradient = Annotated[Gradient, typer.Option(help="textbook is what other libraries take.")]
-MODEL_HELP = "file.py:factory, package.module:factory, torchvision:NAME, timm:NAME or a recipe."
+WeightsKey = Annotated[
+    str | None, _option(metavar="KEY", help="Which of a checkpoint's sets of weights to load.")
+]
+ModelOption = Annotated[
+    list[str] | None, _option(metavar="KEY=VALUE", help="Passed to the model's constructor.")
+]
+WhichLayout = Annotated[Layout | None, _option(help="The form in which the model takes its input.")]
+Output = Annotated[
+    str | None, _option(metavar="KEY", help="Which of several outputs holds the scores.")
+]
+WhichReturns = Annotated[Returns | None, _option(help="What the model's scores are.")]
+Scale = Annotated[str | None, _option(metavar="N", help="Divide the stored values by this.")]
+MODEL_HELP = (
+    "file.py:NAME, package.module:NAME, torchvision:NAME, timm:NAME, hf:NAME, a TorchScript or "
+    "torch.export file, or a recipe such as maxout."
+)
+Model = Annotated[str, _option(metavar="SPEC", help=MODEL_HELP)]
+DATA_HELP = (
+    "mnist, fashion-mnist, cifar10, an .npz file, a folder of classes, a CSV of paths and labels, "
+    "or file.py:NAME for a Dataset."
+)
+Data = Annotated[str, _option(metavar="SPEC", help=DATA_HELP)]
+Eps = Annotated[str, _option(metavar="LIST", help="In pixel units, such as 0,2/255,4/255.")]
+Bounds = Annotated[str | None, _option(metavar="LO,HI", help="The pixel range. Default: 0,1.")]
+NoClip = Annotated[bool, _option("--no-clip", help="Let pixels leave their range.")]
+BatchSize = Annotated[
+    int | None, _option(min=1, metavar="N", help="Images at once. Default: by their size.")
+]
+Limit = Annotated[int | None, _option(min=1, metavar="N", help="Use only N images.")]
+Seed = Annotated[int, typer.Option(min=0, metavar="N", help="Of random starts and noise.")]
+
+
+def _model_options(given: dict[str, Any]) -> "ModelOptions":
+    """Pick the options that describe a model and its data out of a command's arguments."""
+    from fgsm_repro.commands.options import ModelOptions
+
+    names = {field.name for field in fields(ModelOptions)}
+    return ModelOptions(**{name: value for name, value in given.items() if name in names})
 
 
 def _use_data(folder: Path | None) -> None:
     if folder:
-        os.environ["FGSM_REPRO_DATA"] = str(folder.resolve())  # workers inherit it
+        os.environ["FGSM_REPRO_DATA"] = str(folder.resolve())  # Workers inherit this.
 
 
 def _print_version(asked: bool) -> None:
@@ -77,7 +116,7 @@ def _root(
     pass
 
 
-@app.command("list")
+@app.command("list", epilog="Example: fgsm-repro list")
 def list_() -> None:
     """List the experiments, their sections of the paper, and what each costs."""
     from fgsm_repro.commands.catalogue import list_experiments
@@ -85,7 +124,7 @@ def list_() -> None:
     list_experiments()
 
 
-@app.command()
+@app.command(epilog="Example: fgsm-repro show mnist-maxout --profile quick")
 def show(
     name: Annotated[str, typer.Argument(metavar="NAME|FILE")],
     profile: WhichProfile = None,
@@ -99,7 +138,7 @@ def show(
     sys.stdout.write(yaml_text.dump(experiment.document()))
 
 
-@app.command()
+@app.command(epilog="Example: fgsm-repro run mnist-maxout --profile quick")
 def run(
     names: Annotated[list[str] | None, typer.Argument(metavar="NAME|FILE...")] = None,
     everything: Annotated[bool, _option("--all", help="Run every experiment.")] = False,
@@ -133,19 +172,17 @@ def run(
         raise BadInput("Name experiments or give --all, not both. `fgsm-repro list` lists them.")
     _use_data(data_dir)
     experiments = [
-        loading.load(name, profile, assignments or (), seeds)
+        (name, loading.load(name, profile, assignments or (), seeds))
         for name in names or experiment_names()
     ]
     deadline = None if time_limit is None else time.time() + time_limit
     placement = Placement(device, jobs, slurm, slurm_option or [], deadline)
-    run_experiments(experiments, placement, out, force=force, as_json=as_json)
+    run_experiments(experiments, assignments or (), placement, out, force=force, as_json=as_json)
 
 
-@app.command()
+@app.command(epilog="Example: fgsm-repro check runs/quick")
 def check(
-    folder: Annotated[
-        Path | None, typer.Argument(metavar="[DIR]", help="Default: runs/paper and runs/quick.")
-    ] = None,
+    folder: Annotated[Path | None, typer.Argument(metavar="[DIR]", help="Default: runs.")] = None,
     against: Annotated[
         Path | None, _option(metavar="DIR", help="Default: the results that ship with the package.")
     ] = None,
@@ -156,7 +193,7 @@ def check(
     check_folder(folder, against)
 
 
-@app.command()
+@app.command(epilog="Example: fgsm-repro report --shipped")
 def report(
     folder: Annotated[
         Path | None,
@@ -168,53 +205,138 @@ def report(
     shipped: Annotated[
         bool, _option("--shipped", help="Show the reference results, not your runs.")
     ] = False,
+    force: Annotated[bool, _option("--force", help="Replace files that it did not write.")] = False,
 ) -> None:
     """Print the scorecard, and write it as Markdown, LaTeX and one HTML file."""
     from fgsm_repro.commands.report import write_report
 
-    write_report(folder, out, shipped=shipped)
+    write_report(folder, out, shipped=shipped, force=force)
 
 
-@app.command()
+@app.command(epilog="Example: fgsm-repro verify maxout.fgsm_error mnist-softmax")
+def verify(
+    names: Annotated[list[str] | None, typer.Argument(metavar="[CLAIM|EXPERIMENT]...")] = None,
+    against: Annotated[
+        Path | None, _option(metavar="DIR", help="Default: the results that ship with the package.")
+    ] = None,
+) -> None:
+    """Measure the shipped nets again, and compare with the scorecard. Exits 1 on a difference."""
+    from fgsm_repro.commands.verify import run_verify
+
+    run_verify(names or [], against)
+
+
+@app.command(
+    epilog="Example: fgsm-repro attack --model maxout --data mnist --eps 0.05,0.1 --attack fgsm,pgd"
+)
 def attack(
-    model: Annotated[str, _option(metavar="SPEC", help=MODEL_HELP)],
-    data: Annotated[
-        str, _option(metavar="SPEC", help="mnist, cifar10, an .npz file, or a folder of classes.")
-    ],
-    eps: Annotated[str, _option(metavar="LIST", help="In pixel units, such as 0,2/255,4/255.")],
+    model: Model,
+    data: Data,
+    eps: Eps,
+    attacks: Annotated[
+        str, typer.Option("--attack", help="Any of fgsm, pgd and worst-case, between commas.")
+    ] = "fgsm",
+    gradient: Annotated[
+        GradientKind, typer.Option(help="Of FGSM. textbook is what other libraries take.")
+    ] = "exact",
+    steps: Annotated[int | None, _option(metavar="N", help="Of PGD. Default: 40.")] = None,
+    step_size: Annotated[
+        str | None, _option(metavar="S", help="Of PGD. Default: 2.5 eps / steps.")
+    ] = None,
+    restarts: Annotated[int | None, _option(metavar="N", help="PGD's starts. Default: 1.")] = None,
+    budget: Annotated[
+        float | None, _option(metavar="N", help="Give worst-case N times its usual passes.")
+    ] = None,
+    max_error: Annotated[
+        float | None, _option(min=0, max=100, metavar="PERCENT", help="Exit 1 above this error.")
+    ] = None,
+    save_examples: Annotated[bool, _option("--save-examples", help="Write examples.npz.")] = False,
     weights: Weights = None,
+    weights_key: WeightsKey = None,
+    model_option: ModelOption = None,
     mean: Mean = None,
     std: Std = None,
-    bounds: Annotated[
-        str | None, _option(metavar="LO,HI", help="The pixel range. Default: 0,1.")
-    ] = None,
-    no_clip: Annotated[bool, _option("--no-clip", help="Let pixels leave their range.")] = False,
-    batch_size: Annotated[
-        int | None, _option(min=1, metavar="N", help="Images at once. Default: by their size.")
-    ] = None,
-    limit: Annotated[int | None, _option(min=1, metavar="N", help="Use only N images.")] = None,
-    size: Size = None,
+    layout: WhichLayout = None,
+    output: Output = None,
+    returns: WhichReturns = None,
     classes: Classes = None,
-    device: Device = "auto",
-    gradient: WhichGradient = "exact",
-    attacks: Annotated[str, typer.Option("--attack", help="fgsm, pgd or fgsm,pgd.")] = "fgsm",
+    size: Size = None,
+    scale: Scale = None,
     profile: RecipeProfile = None,
+    bounds: Bounds = None,
+    no_clip: NoClip = False,
+    batch_size: BatchSize = None,
+    limit: Limit = None,
+    seed: Seed = 0,
+    device: Device = "auto",
     out: Out = None,
     as_json: AsJson = False,
     data_dir: DataDir = None,
 ) -> None:
-    """Run the paper's test on your own model and data."""
-    from fgsm_repro.commands import options
+    """Measure the error of your own model under attack."""
+    described = _model_options(locals())
+    from fgsm_repro.commands.attack import run_attack
+    from fgsm_repro.commands.options import number, numbers
+    from fgsm_repro.config.one_model import errors
 
     _use_data(data_dir)
-    source = options.model_source(model, weights, mean, std, classes, size, profile)
-    settings = options.attack_settings(eps, attacks, gradient, bounds, no_clip=no_clip)
-    from fgsm_repro.commands.attack import run_attack
+    measurement = errors(
+        [name.strip().lower() for name in attacks.split(",")],
+        numbers(eps, "--eps"),
+        gradient,
+        clip=not no_clip,
+        limit=limit,
+        steps=steps,
+        step_size=number(step_size, "--step-size"),
+        restarts=restarts,
+        budget=budget,
+        diagnose=True,
+        per_image=True,
+        save_examples=save_examples,
+    )
+    run_attack(described, measurement, seed, max_error, device, out, as_json=as_json)
 
-    run_attack(source, data, settings, batch_size, limit, device, out, as_json=as_json)
+
+@app.command(epilog="Example: fgsm-repro examine --model maxout --data mnist --eps 0.25")
+def examine(
+    model: Model,
+    data: Data,
+    eps: Eps,
+    weights: Weights = None,
+    weights_key: WeightsKey = None,
+    model_option: ModelOption = None,
+    mean: Mean = None,
+    std: Std = None,
+    layout: WhichLayout = None,
+    output: Output = None,
+    returns: WhichReturns = None,
+    classes: Classes = None,
+    size: Size = None,
+    scale: Scale = None,
+    profile: RecipeProfile = None,
+    bounds: Bounds = None,
+    no_clip: NoClip = False,
+    batch_size: BatchSize = None,
+    limit: Limit = None,
+    seed: Seed = 0,
+    device: Device = "auto",
+    out: Out = None,
+    as_json: AsJson = False,
+    data_dir: DataDir = None,
+) -> None:
+    """Run each of the paper's tests on your own model, and say in plain words what they find."""
+    described = _model_options(locals())
+    from fgsm_repro.commands.examine import run_examine
+    from fgsm_repro.commands.options import numbers
+
+    _use_data(data_dir)
+    run_examine(described, numbers(eps, "--eps") or [], limit, seed, device, out, as_json=as_json)
 
 
-@app.command()
+@app.command(
+    epilog="Example: fgsm-repro image cat.jpg --model timm:resnet18.a1_in1k --target gibbon "
+    "--steps 20 --eps 4/255"
+)
 def image(
     photos: Annotated[list[Path], typer.Argument(metavar="PHOTO...")],
     out: Annotated[Path, typer.Option(metavar="DIR", help="Where to write.")] = Path("runs/image"),
@@ -223,30 +345,41 @@ def image(
     target: Annotated[
         str | None, _option(metavar="CLASS", help="Step towards this class: a name or an index.")
     ] = None,
+    steps: Annotated[
+        int, typer.Option(min=1, max=100_000, metavar="N", help="Take N smaller steps within eps.")
+    ] = 1,
     weights: Weights = None,
+    weights_key: WeightsKey = None,
+    model_option: ModelOption = None,
     mean: Mean = None,
     std: Std = None,
-    size: Size = None,
+    layout: WhichLayout = None,
+    output: Output = None,
+    returns: WhichReturns = None,
     classes: Classes = None,
-    device: Device = "auto",
+    size: Size = None,
+    scale: Scale = None,
     profile: RecipeProfile = None,
+    device: Device = "auto",
     as_json: AsJson = False,
 ) -> None:
     """Make the paper's Figure 1 from your own photos."""
-    from fgsm_repro.commands import options
+    described = _model_options(locals())
+    from fgsm_repro.commands.options import number
 
-    source = options.model_source(model, weights, mean, std, classes, size, profile)
-    size_of_step = options.one_eps(eps)
+    size_of_step = number(eps, "--eps") or 0.0
     from fgsm_repro.commands.image import run_image
 
-    run_image(source, photos, size_of_step, target, device, out, as_json=as_json)
+    run_image(described, photos, size_of_step, target, steps, device, out, as_json=as_json)
 
 
 def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")  # as standard error does
+        sys.stdout.reconfigure(errors="backslashreplace")  # Standard error does the same.
     try:
         app()
+    except KeyboardInterrupt:
+        sys.exit(130)
     except (BadInput, OSError, MemoryError, RuntimeError) as error:
         # torch reports a CPU's lack of memory as a plain RuntimeError. Any other is our bug.
         if type(error) is RuntimeError and "allocate memory" not in str(error):

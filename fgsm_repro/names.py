@@ -3,5 +3,10 @@
 from typing import Literal, get_args
 
 Profile = Literal["paper", "quick"]
-Gradient = Literal["textbook", "exact"]
-GRADIENTS: tuple[Gradient, ...] = get_args(Gradient)
+GradientKind = Literal["textbook", "exact"]
+GRADIENTS: tuple[GradientKind, ...] = get_args(GradientKind)
+# A layout is the form in which a model takes its input.
+Layout = Literal["as-is", "nchw", "nhwc", "nhw", "flat"]
+# `probabilities` share out one total among the classes; `sigmoids` are one probability a class.
+Returns = Literal["logits", "probabilities", "sigmoids"]
+Bounds = tuple[float, float]

@@ -8,8 +8,8 @@ import json
 import sys
 from pathlib import Path
 
-from fgsm_repro.report import results
-from fgsm_repro.report.check import SPREAD_FILE, spread
+from fgsm_repro.results import document as results
+from fgsm_repro.results.check import SPREAD_FILE, spread
 
 if __name__ == "__main__":
     recorded = json.loads(SPREAD_FILE.read_bytes())

@@ -1,61 +1,168 @@
-"""Run at paper scale what `results/paper` lacks, and pack it to be unpacked into `results/`.
+"""Run at paper scale what `results/paper` lacks, add it there, and pack what has changed.
 
-Run it again to resume. Other options go to `fgsm-repro run`: --jobs, --device, --data-dir, ...
+Run it again to resume. It works down `results/queue.yaml`, and leaves out what needs a GPU where
+there is none. With `--collect` it trains nothing, and measures what the model store already has.
+To rehearse it in a few minutes, give `--profile quick --results DIR`, where DIR is a copy of
+`results`.
 """
 
 import argparse
-import subprocess
 import sys
 import tarfile
 import time
 from pathlib import Path
+from typing import Any
 
+from fgsm_repro.config import loading, yaml_text
+from fgsm_repro.config.experiment import Experiment
+from fgsm_repro.errors import RunFailed
 from fgsm_repro.files import RESULTS, experiment_names
-from fgsm_repro.report import results
+from fgsm_repro.names import Profile
+from fgsm_repro.pipeline import reference
+from fgsm_repro.pipeline.runner import Runner
+from fgsm_repro.pipeline.trainings import Trainings
+from fgsm_repro.results import document
+from fgsm_repro.results.destination import Destination
+from fgsm_repro.scheduling import launch, plan
 
-OUT = Path("runs/paper-results")
 ARCHIVE = Path("paper-results.tar.gz")
-FIRST = ("mnist-adv-training-wide", "cifar10-maxout", "cifar10-rubbish", "mnist-mpdbm")
+MOST_SEEDS = 20
 
 
-def lacking(seeds: int) -> list[str]:
-    """What is missing, with the most needed first; then what trains and has too few seeds."""
-    have = {result.experiment: result for _, result in results.find(RESULTS / "paper")}
-    missing = [name for name in dict.fromkeys([*FIRST, *experiment_names()]) if name not in have]
-    thin = [n for n, r in have.items() if len(r.seeds) < seeds and r.provenance["trainings"]]
-    return missing + thin
+class References:
+    """The references of one profile, and the folders among them that have changed."""
 
+    def __init__(self, root: Path, profile: Profile, trainings: Trainings) -> None:
+        self.root, self.profile, self.trainings = root, profile, trainings
+        self.changed: set[Path] = set()
 
-def pack() -> int:
-    """Of each experiment, the run with the most seeds. Returns how many experiments."""
-    found = sorted(results.find(OUT), key=lambda pair: len(pair[1].seeds))
-    folders = {result.experiment: folder for folder, result in found}
-    with tarfile.open(ARCHIVE, "w:gz") as archive:
-        for name, folder in folders.items():
-            archive.add(folder, f"paper/{name}")
-    return len(folders)
+    def _folder(self, name: str) -> Path:
+        return self.root / self.profile / name
+
+    def _read(self, experiment: Experiment) -> document.Result | None:
+        folder = self._folder(experiment.name)
+        return reference.current(folder, experiment) if (folder / document.FILE).exists() else None
+
+    def missing_seeds(self, experiment: Experiment, model: str, wanted: int) -> list[int]:
+        """Return those of the first so many seeds of a model that no device has run as it stands.
+        """
+        result = self._read(experiment)
+        seeds = {
+            row["seed"]
+            for row in (result.rows if result else ())
+            if model in (row["model"], row.get("source")) and not row.get("outdated")
+        }
+        return [seed for seed in range(wanted) if seed not in seeds]
+
+    def train(self, item: dict[str, Any], jobs: str) -> None:
+        """Train what an item of the queue lacks, with whatever its measurements set beside it."""
+        experiment, trainings = loading.stock(item["experiment"], self.profile), self.trainings
+        models = item.get("models") or list(experiment.models)
+        seeds = {
+            s for model in models for s in self.missing_seeds(experiment, model, item["seeds"])
+        }
+        wanted = [
+            job
+            for seed in sorted(seeds)
+            for variant in experiment.variants_of(models)
+            for job in plan.members(variant, seed, trainings.backend)
+        ]
+        pending = plan.missing(wanted, trainings.store.has)
+        devices = launch.worker_devices(jobs, trainings.device.type, trainings.device)
+        if len(devices) > 1 and len(pending) > 1:
+            trainings.train_elsewhere(pending, launch.LocalWorkers(devices))
+        trainings.train(plan.missing(wanted, trainings.store.has))
+
+    def collect(self, name: str) -> None:
+        """Measure each stored net of an experiment that its reference lacks, and add the rows."""
+        experiment, trainings, folder = (
+            loading.stock(name, self.profile),
+            self.trainings,
+            self._folder(name),
+        )
+        result = self._read(experiment)
+        files: dict[str, Any] = {}
+        for seed in range(MOST_SEEDS):
+            stored = [
+                model
+                for model in experiment.models
+                if all(
+                    trainings.store.has(job)
+                    for variant in experiment.variants_of([model])
+                    for job in plan.members(variant, seed, trainings.backend)
+                )
+            ]
+            part = reference.restricted(experiment, stored, seed)
+            if part and (not result or reference.lacks(result, part, trainings.device.type)):
+                print(f"Measuring {name}, seed {seed}: {', '.join(stored)}", flush=True)
+                with Runner(trainings) as runner:
+                    finished = runner.run(part)
+                result = reference.merged(result or finished.result, finished.result, experiment)
+                files |= finished.files
+        is_there = (folder / document.FILE).exists()
+        if result and not (is_there and result == document.read(folder / document.FILE)):
+            reference.write(folder, result, experiment, files)
+            self.changed.add(folder)
+
+    def run_variant(self, item: dict[str, Any]) -> None:
+        """Run an experiment with changed settings, whose result is kept but not scored."""
+        folder = self.root / "variants" / item["variant"]
+        if not (folder / document.FILE).exists():
+            experiment = loading.load(item["experiment"], self.profile, item["set"])
+            with Runner(self.trainings) as runner:
+                finished = runner.run(experiment, changes=item["set"])
+            Destination(folder).write(finished.result, finished.files)
+            self.changed.add(folder)
+
+    def pack(self) -> None:
+        with tarfile.open(ARCHIVE, "w:gz") as archive:
+            for folder in sorted(self.changed):
+                archive.add(folder, str(folder.relative_to(self.root)))
 
 
 def main(arguments: list[str]) -> int:
     parser = argparse.ArgumentParser(description=__doc__, allow_abbrev=False)
-    parser.add_argument("--seeds", type=int, help="also rerun what has fewer seeds than this")
-    parser.add_argument("--time-limit", type=float, metavar="SECONDS", help="for all together")
-    own, others = parser.parse_known_args(arguments)
-    others += ["--out", str(OUT / f"seeds-{own.seeds or 'default'}")]
-    others += ["--seeds", str(own.seeds)] * bool(own.seeds)
-    started, failed = time.monotonic(), False
+    parser.add_argument("experiments", nargs="*", help="by default, all of them")
+    parser.add_argument("--collect", action="store_true", help="train nothing")
+    parser.add_argument("--seeds", type=int, help="in place of the queue's own numbers")
+    parser.add_argument(
+        "--time-limit", type=float, metavar="SECONDS", help="for all training together"
+    )
+    parser.add_argument("--jobs", default="1", metavar="N|auto")
+    parser.add_argument("--device", default="auto")
+    parser.add_argument("--profile", default="paper", choices=["paper", "quick"])
+    parser.add_argument("--results", type=Path, default=RESULTS, metavar="DIR")
+    given = parser.parse_args(arguments)
+    deadline = None if given.time_limit is None else time.time() + given.time_limit
+    references = References(given.results, given.profile, Trainings(given.device, deadline))
+    names = given.experiments or experiment_names()
+    can_run_all = references.trainings.device.type == "cuda" or given.profile == "quick"
+    queue = [] if given.collect else yaml_text.read(given.results / "queue.yaml")["queue"]
+    queue = [
+        i for i in queue if i["experiment"] in names and (can_run_all or not i.get("needs_gpu"))
+    ]
+    status = 0
     try:
-        for name in lacking(own.seeds or 1):
-            command = [sys.executable, "-m", "fgsm_repro", "run", name, *others]
-            if own.time_limit is not None:
-                left = max(own.time_limit - (time.monotonic() - started), 0)
-                command += ["--time-limit", str(left)]
-            failed |= subprocess.run(command, check=False).returncode != 0
-            pack()
+        for item in queue:
+            try:
+                if "variant" in item:
+                    references.run_variant(item)
+                else:
+                    references.train(item | {"seeds": given.seeds or item["seeds"]}, given.jobs)
+            except RunFailed as error:
+                print(f"{item['experiment']}: {error}", file=sys.stderr)
+                status = 1
+            references.collect(item["experiment"])
+            references.pack()
+        for name in names:  # Experiments share their nets, so others may have gained rows too.
+            references.collect(name)
     except KeyboardInterrupt:
-        failed = True
-    print(f"{ARCHIVE} holds {pack()} experiment(s). Unpack it with: tar -xzf {ARCHIVE} -C results")
-    return int(failed)
+        status = 1
+    references.pack()
+    print(
+        f"{len(references.changed)} result(s) changed in {given.results}. {ARCHIVE} holds them too."
+    )
+    return status
 
 
 if __name__ == "__main__":

@@ -11,13 +11,12 @@ from contextlib import redirect_stdout
 from pathlib import Path
 from typing import Any
 
-from fgsm_repro import terminal
 from fgsm_repro.commands.report import SHIPPED
 from fgsm_repro.files import RESULTS, ROOT
-from fgsm_repro.report import documents, results, tables
-from fgsm_repro.report.costs import cost
-from fgsm_repro.report.scorecard import Scorecard
-from fgsm_repro.report.text import Table, duration
+from fgsm_repro.render import documents, results, tables, terminal
+from fgsm_repro.render.costs import cost
+from fgsm_repro.render.scorecard import Scorecard
+from fgsm_repro.render.text import Table, duration
 
 CARD = Scorecard(results.shipped(), SHIPPED)
 

@@ -6,8 +6,8 @@ from hypothesis import strategies as st
 
 from fgsm_repro.config import loading, yaml_text
 from fgsm_repro.files import experiment_names
-from fgsm_repro.report.claims import ledger
-from fgsm_repro.runs import plan
+from fgsm_repro.results.claims import ledger
+from fgsm_repro.scheduling import plan
 from fgsm_repro.training.job import Backend
 
 from .conftest import TINY

@@ -5,8 +5,8 @@ import torch
 
 from fgsm_repro.config.loading import load_recipe
 from fgsm_repro.config.recipe import Recipe
-from fgsm_repro.runs import plan, trainer
-from fgsm_repro.runs.store import Store
+from fgsm_repro.scheduling import plan, trainer
+from fgsm_repro.scheduling.store import Store
 from fgsm_repro.training import schedule
 from fgsm_repro.training.job import Backend, Job
 from fgsm_repro.training.loop import Training

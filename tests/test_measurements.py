@@ -13,8 +13,8 @@ from fgsm_repro.measurements.tally import Tally
 from fgsm_repro.models.classifier import Classifier
 from fgsm_repro.models.linear import Linear
 from fgsm_repro.models.rbf import Rbf
-from fgsm_repro.report.claims import ledger
-from fgsm_repro.report.statistics import Estimate, over_seeds, rate
+from fgsm_repro.results.claims import ledger
+from fgsm_repro.results.statistics import Estimate, over_seeds, rate
 
 
 class Scoring(Classifier):

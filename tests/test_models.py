@@ -21,7 +21,7 @@ from fgsm_repro.models.reused import Reused
 from fgsm_repro.names import GRADIENTS
 from fgsm_repro.training import objectives
 from fgsm_repro.training.augment import crop_and_flip
-from fgsm_repro.training.networks import build, initialised
+from fgsm_repro.models.networks import build, initialised
 
 
 def randomised(model):

@@ -14,7 +14,7 @@ from PIL import Image
 from fgsm_repro.data import photos
 from fgsm_repro.data.photos import Framing
 from fgsm_repro.errors import BadInput
-from fgsm_repro.own.classes import Classes
+from fgsm_repro.data.classes import Classes
 
 from .conftest import row
 

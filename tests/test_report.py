@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from fgsm_repro.files import RESULTS
-from fgsm_repro.report.claims import ledger
+from fgsm_repro.results.claims import ledger
 
 HOSTILE = r"</script><img src=x>_[a](b)|\input{x} 100%"
 

@@ -7,12 +7,12 @@ from pathlib import Path
 
 import pytest
 
-from fgsm_repro.runs.store import Store
+from fgsm_repro.scheduling.store import Store
 
 from .conftest import REPOSITORY, TINY, row, start
 
 LONGER = "run tiny.yaml --json --set models.net.training.epochs=40"
-EVERY_EPOCH = "import fgsm_repro.runs.trainer as t; t.CHECKPOINT_SECONDS = 0"
+EVERY_EPOCH = "import fgsm_repro.scheduling.trainer as t; t.CHECKPOINT_SECONDS = 0"
 SHORT_SOFTMAX = "run mnist-softmax --json --set models.softmax.training.epochs=1"
 
 

@@ -11,7 +11,7 @@ from fgsm_repro.config.recipe import IMAGE_SHAPES, Recipe
 from fgsm_repro.data.dataset import Images
 from fgsm_repro.models.noise import Noise
 from fgsm_repro.training import step
-from fgsm_repro.training.networks import initialised
+from fgsm_repro.models.networks import initialised
 from fgsm_repro.training.step import Stepper
 
 from .test_trainer_version import CONVOLUTION, DENSE, RECIPES, TRAINING

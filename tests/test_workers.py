@@ -13,8 +13,8 @@ from pathlib import Path
 import pytest
 import torch
 
-from fgsm_repro.runs import launch
-from fgsm_repro.runs.store import Store
+from fgsm_repro.scheduling import launch
+from fgsm_repro.scheduling.store import Store
 
 from .conftest import REPOSITORY, TINY, start
 

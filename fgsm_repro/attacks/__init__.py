@@ -1,1 +1,1 @@
-"""Attacks: pure functions of a model, images and labels."""
+"""Attacks: functions of a model, inputs and labels. `fgsm.py` is the paper's own."""

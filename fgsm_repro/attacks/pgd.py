@@ -1,52 +1,44 @@
 """Projected gradient descent (Madry et al., 2018). It is not in the paper."""
 
+from collections.abc import Iterable
+
 import torch
 from torch import Tensor
 
-from fgsm_repro.attacks.gradients import Bounds, loss_gradient
+from fgsm_repro.attacks.budget import Box
+from fgsm_repro.attacks.gradients import input_gradient
+from fgsm_repro.attacks.survivors import Survivors
 from fgsm_repro.models.classifier import Classifier
 
-STEPS = 40
-# Dropping the misclassified makes a GPU wait, so between drops they only stand still.
-_STEPS_BETWEEN_DROPS = {"cuda": 4}
+
+def default_step_size(eps: float, steps: int) -> float:
+    """Return a step with which the search can cross its box: eps / 16 for 40 steps."""
+    return 2.5 * eps / steps
 
 
+def pgd_step(examples: Tensor, gradient: Tensor, step_size: float, box: Box) -> Tensor:
+    """Take one sign step, and project it back into the box. Training takes this step too."""
+    return box.project_(torch.add(examples, gradient.sign(), alpha=step_size))
+
+
+@torch.no_grad()
 def pgd(
-    model: Classifier,
-    x: Tensor,
-    y: Tensor,
-    eps: float,
-    start: Tensor,
-    bounds: Bounds | None = None,
-    steps: int = STEPS,
+    model: Classifier, y: Tensor, box: Box, starts: Iterable[Tensor], steps: int, step_size: float
 ) -> tuple[Tensor, Tensor]:
-    """From x + eps * `start`, exact sign steps of 2.5 * eps / steps: eps / 16 for 40 of them.
+    """Take sign steps from each start in turn, and return the examples with their scores.
 
-    An image is left alone once it is misclassified. Returns the examples and their scores.
+    An input is left alone once it is misclassified, which `Survivors` keeps track of.
     """
-    lowest, highest = x - eps, x + eps
-    if bounds:
-        lowest, highest = lowest.clamp_(*bounds), highest.clamp_(*bounds)
-    current = torch.add(x, start, alpha=eps).clamp_(lowest, highest)
-    examples, rows, scores = torch.empty_like(x), torch.arange(len(x), device=x.device), None
-    for taken in range(steps + 1):
-        if taken < steps:
-            latest, slope = loss_gradient(model, model.output, current, y)
-        else:
-            with torch.no_grad():
-                latest = model(current)
-        right = latest.argmax(1) == y
-        if taken == steps or taken % _STEPS_BETWEEN_DROPS.get(x.device.type, 1) == 0:
-            scores = latest.clone() if scores is None else scores.index_copy_(0, rows, latest)
-            left = right.nonzero()[:, 0] if taken < steps else rows[:0]
-            if len(left) < len(rows):
-                examples.index_copy_(0, rows, current)
-                if not len(left):
-                    break
-                kept = (rows, current, y, slope, lowest, highest, right)
-                rows, current, y, slope, lowest, highest, right = (t[left] for t in kept)
-        moving = right.view(-1, *[1] * (x.ndim - 1)).to(x.dtype)
-        current = current.addcmul(slope.sign_(), moving, value=2.5 * eps / steps)
-        current.clamp_(lowest, highest)
-    assert scores is not None
-    return examples, scores
+    left = Survivors(model, y, box)
+    for start in starts:
+        left.begin(start)
+        for _ in range(steps):
+            scores, gradient = input_gradient(model, left.examples, left.y)
+            gradient = left.drop_misclassified(scores, gradient)
+            if not left:
+                return left.outcome()
+            left.examples = pgd_step(left.examples, gradient, step_size, left.box)
+        left.end(model(left.examples))
+        if not left:
+            break
+    return left.outcome()

@@ -1,10 +1,10 @@
 """`fgsm-repro list`"""
 
-from fgsm_repro import terminal
 from fgsm_repro.config import yaml_text
 from fgsm_repro.files import CONFIGS, experiment_names
-from fgsm_repro.report.costs import cost, costs_hardware
-from fgsm_repro.report.text import Table
+from fgsm_repro.render import terminal
+from fgsm_repro.render.costs import cost, costs_hardware
+from fgsm_repro.render.text import Table
 
 
 def list_experiments() -> None:

@@ -12,15 +12,23 @@ from PIL import Image
 from PIL.PngImagePlugin import PngInfo
 
 from fgsm_repro import hardware
+from fgsm_repro.commands.options import ModelOptions
 from fgsm_repro.config.hashing import digest
+from fgsm_repro.config.models import Loaded
+from fgsm_repro.config.one_model import checked
+from fgsm_repro.config.vary import Variant
 from fgsm_repro.data import photos
-from fgsm_repro.files import write_whole
-from fgsm_repro.own import catalogue
-from fgsm_repro.own.photo_attack import Attempt, PhotoAttack
-from fgsm_repro.own.settings import ModelSource
-from fgsm_repro.report import drawing, results
-from fgsm_repro.runs.destination import check_is_folder
-from fgsm_repro.terminal import say
+from fgsm_repro.data.photo_sets import unlabelled
+from fgsm_repro.errors import BadInput
+from fgsm_repro.files import check_writable, folder_lock, write_whole
+from fgsm_repro.measurements.error import check_eps
+from fgsm_repro.measurements.photo import Attempt, attack_photo
+from fgsm_repro.pipeline.runner import Runner
+from fgsm_repro.pipeline.subjects import Given
+from fgsm_repro.pipeline.trainings import Trainings
+from fgsm_repro.render import drawing, pictures, tables
+from fgsm_repro.render.terminal import say
+from fgsm_repro.results import document
 
 _STAMP = "fgsm-repro photo"
 
@@ -34,60 +42,80 @@ def _made_from(saved: Path) -> str | None:
 
 
 def _free_names(out: Path, photo: Path, stamp: str) -> tuple[Path, Path]:
-    """`<name>`, or `<name>-2` and so on where that is another photo's."""
+    """Name the files `<name>`, or `<name>-2` and so on where that is another photo's."""
     for number in count(1):
-        name = photo.stem + f"-{number}" * (number > 1)
+        name = photo.stem if number == 1 else f"{photo.stem}-{number}"
         saved, figure = out / f"{name}-adversarial.png", out / f"{name}-figure.png"
         if not (saved.exists() or figure.exists()) or _made_from(saved) == stamp:
             break
     return saved, figure
 
 
-def _verdict(attempt: Attempt, target: int | None) -> str:
+def _verdict(attempt: Attempt, target: int | None, steps: int) -> str:
     if attempt.before.index == target:
         return "The model gave the target class before the attack."
     if attempt.fooled:
         return "The model is fooled."
     if attempt.levels == 0:
         return "The attack failed: eps is under 1/255, the smallest step that a PNG can hold."
-    return "The attack failed. One step may not be enough, or try a larger --eps."
+    if steps == 1:
+        return "The attack failed. One step is often not enough: try --steps 20, or a larger --eps."
+    return "The attack failed. Try more --steps, or a larger --eps."
 
 
 def run_image(
-    source: ModelSource,
+    model: ModelOptions,
     paths: Sequence[Path],
     eps: float,
     target: str | None,
+    steps: int,
     device: str,
     out: Path,
     *,
     as_json: bool,
 ) -> None:
-    check_is_folder(out)
+    if eps < 0:
+        raise BadInput("--eps: expected a size of 0 or more, such as 2/255.")
+    check_writable(out)
+    settings, entries = checked(Loaded, model.document()), []
+    assert settings.data
+    data = settings.data.model_copy(update={"test": "photos", "size": model.size})
+    variant = Variant(model.model, settings.model_copy(update={"data": data}))
+    given = unlabelled(paths, data)
     for path in paths:
-        photos.upright_size(path)  # finds a bad file before any work is spent
-    chosen, entries = hardware.choose_device(device), []
-    with redirect_stdout(sys.stderr):  # models and downloads print
-        attack = PhotoAttack(catalogue.load(source, chosen), paths[0], target)
-    for note in attack.model.notes:
-        say(note, aside=True, style="yellow")
-    for path in paths:
-        stamp, info = digest([str(path.resolve()), path.stat().st_size]), PngInfo()
-        info.add_text(_STAMP, stamp)
-        with redirect_stdout(sys.stderr):
-            attempt = attack(path, eps, info)
-        drawn = drawing.png(attempt.figure, attack.network.name)
-        with results.lock(out):
-            saved, figure = _free_names(out, path, stamp)
-            write_whole({saved: attempt.png, figure: drawn})
-        verdict = _verdict(attempt, attack.target)
-        say(f"{path}: {attempt.before} -> {attempt.after}. {verdict}", aside=as_json)
-        say(f"  Wrote {saved} and {figure}", aside=as_json)
-        entries.append(
-            {"photo": str(path), "file": str(saved), "figure": str(figure)}
-            | {"before": asdict(attempt.before), "after": asdict(attempt.after)}
-            | {"success": attempt.fooled, "levels": attempt.levels}
-        )
+        photos.header(path)  # This finds a bad file before any work is spent.
+    stdout = sys.stdout  # Users' models, and downloads, print to standard error instead.
+    with redirect_stdout(sys.stderr), Runner(Trainings(device), Given(data=given)) as runner:
+        runner.subjects.limit = 1
+        subject = runner.subjects.get(variant, 0)
+        check_eps([eps], subject)
+        aim = None if target is None else subject.classes.find(target, "--target")
+        say(tables.reading_line(model.model, subject.readings), aside=True)
+        for index, path in enumerate(paths):
+            stamp, info = digest([str(path.resolve()), path.stat().st_size]), PngInfo()
+            info.add_text(_STAMP, stamp)
+            with hardware.measuring(subject.device):
+                x, _ = next(subject.test[index : index + 1].batches(1, subject.device))
+                attempt = attack_photo(subject, x, eps, aim, steps, info)
+            drawn = drawing.png(pictures.photo(**attempt.picture.parts), model.model)
+            with folder_lock(out):
+                saved, figure = _free_names(out, path, stamp)
+                write_whole({saved: attempt.png, figure: drawn})
+            with redirect_stdout(stdout):
+                verdict = _verdict(attempt, aim, steps)
+                say(f"{path}: {attempt.before} -> {attempt.after}. {verdict}", aside=as_json)
+                say(f"  Wrote {saved} and {figure}", aside=as_json)
+            entries.append(
+                {"photo": str(path), "file": str(saved), "figure": str(figure)}
+                | {"before": asdict(attempt.before), "after": asdict(attempt.after)}
+                | {"success": attempt.fooled, "levels": attempt.levels}
+            )
     if as_json:
-        settings = {"model": attack.network.name, "eps": eps, "target": attack.target}
-        print(json.dumps({"format": results.FORMAT, **settings, "photos": entries}, indent=1))
+        run = {
+            "model": model.model,
+            "eps": eps,
+            "target": aim,
+            "steps": steps,
+            "readings": subject.readings,
+        }
+        print(json.dumps({"format": document.FORMAT, **run, "photos": entries}, indent=1))

@@ -2,12 +2,12 @@
 
 from pathlib import Path
 
-from fgsm_repro import terminal
 from fgsm_repro.errors import BadInput
-from fgsm_repro.files import write_whole
-from fgsm_repro.report import documents, results
-from fgsm_repro.report.scorecard import Scorecard
-from fgsm_repro.runs.destination import RUNS, check_is_folder
+from fgsm_repro.files import check_writable, folder_lock, write_whole
+from fgsm_repro.render import documents, terminal
+from fgsm_repro.render.scorecard import Scorecard
+from fgsm_repro.results import document
+from fgsm_repro.results.destination import RUNS
 
 SHIPPED = "These are the reference results that ship with fgsm-repro."
 
@@ -15,24 +15,24 @@ SHIPPED = "These are the reference results that ship with fgsm-repro."
 def scorecard(folder: Path | None, *, shipped: bool) -> Scorecard:
     if folder and shipped:
         raise BadInput("Give a folder or --shipped, not both.")
-    found = [] if shipped else [pair for pair in results.find(folder or RUNS) if pair[1].profile]
+    found = [] if shipped else [pair for pair in document.find(folder or RUNS) if pair[1].profile]
     if found:
         return Scorecard(found, f"These are the results in {folder or f'your own {RUNS}/'}.")
     if folder:
         raise BadInput(f"{folder}: no results of experiments there.")
-    return Scorecard(results.shipped(), SHIPPED)
+    return Scorecard(document.shipped(), SHIPPED)
 
 
-def write_report(folder: Path | None, out: Path | None, *, shipped: bool) -> None:
+def write_report(folder: Path | None, out: Path | None, *, shipped: bool, force: bool) -> None:
     out = out or RUNS / "report"
-    check_is_folder(out)
+    check_writable(out)
     card = scorecard(folder, shipped=shipped)
     files = {
         out / "report.md": documents.as_markdown(card),
         out / "report.tex": documents.as_latex(card),
         out / "report.html": documents.as_html(card),
     }
-    with results.lock(out):
+    with folder_lock(out):
         write_whole(files)
     terminal.show_table(card.table(full=False))
     for name, note in card.explanations.items():

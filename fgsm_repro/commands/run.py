@@ -2,23 +2,26 @@
 
 import re
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from contextlib import ExitStack, redirect_stdout
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from fgsm_repro import terminal
+from fgsm_repro.commands import finishing
+from fgsm_repro.config import loading
 from fgsm_repro.config.experiment import Experiment
-from fgsm_repro.config.loading import is_stock
+from fgsm_repro.config.hashing import digest
 from fgsm_repro.errors import BadInput, RunFailed
 from fgsm_repro.files import experiment_names
-from fgsm_repro.report.results import Result
-from fgsm_repro.report.text import duration
-from fgsm_repro.runs import destination
-from fgsm_repro.runs.destination import Destination
+from fgsm_repro.render import bundle, terminal
+from fgsm_repro.render.text import duration
+from fgsm_repro.results.destination import RUNS, Destination
+from fgsm_repro.results.document import Result
 
 if TYPE_CHECKING:
-    from fgsm_repro.runs.runner import Runner
+    from fgsm_repro.pipeline.runner import Runner
+    from fgsm_repro.pipeline.trainings import Trainings
 
 _LONG_SECONDS = 60
 
@@ -40,96 +43,154 @@ class Placement:
             raise BadInput("--slurm-option needs --slurm.")
 
 
+@dataclass
+class _Run:
+    """One experiment of a command. It has a result already, or a runner, or a failure."""
+
+    source: str
+    experiment: Experiment
+    place: Destination
+    result: Result | None = None
+    runner: "Runner | None" = None
+    failure: RunFailed | None = None
+
+
+def _folder(source: str, experiment: Experiment, changes: Sequence[str], out: Path | None) -> Path:
+    """Choose `runs/<profile>/<name>`. Changed settings get a folder of their own beside it."""
+    group: str = experiment.profile
+    if not loading.is_stock(experiment) and (changes or experiment.name in experiment_names()):
+        origin = source if source in experiment_names() else str(Path(source).resolve())
+        group += f"-{digest([origin, sorted(changes)])[:8]}"
+    return (out or RUNS / group) / experiment.name
+
+
+def _planned(
+    experiments: Sequence[tuple[str, Experiment]],
+    changes: Sequence[str],
+    out: Path | None,
+    force: bool,
+) -> list[_Run]:
+    runs: dict[Path, _Run] = {}
+    for source, experiment in experiments:
+        place = Destination(_folder(source, experiment, changes, out), force)
+        if runs.setdefault(place.folder, _Run(source, experiment, place)).experiment != experiment:
+            raise BadInput(
+                f"Two different configs are named {experiment.name}. Give each a name of its own."
+            )
+        place.check(bundle.names(experiment))
+    return list(runs.values())
+
+
 def run_experiments(
-    experiments: Sequence[Experiment],
+    experiments: Sequence[tuple[str, Experiment]],
+    changes: Sequence[str],
     placement: Placement,
     out: Path | None,
     *,
     force: bool,
     as_json: bool,
 ) -> None:
-    places = _places(experiments, out, force)
-    documents, failures = [], {}
+    """Run experiments, each given with its name or file.
+
+    One that fails does not stop the others.
+    """
+    runs = _planned(experiments, changes, out, force)
+    for run in runs:
+        # Files outside a config can change in any way, so what rests on them is measured again.
+        if not run.experiment.reads_files:
+            run.result = run.place.finished(run.experiment.config_hash, placement.device)
     try:
-        for experiment, outcome, folder in _outcomes(places, placement):
-            if isinstance(outcome, RunFailed):
-                failures[experiment.name] = outcome
-                continue
-            documents.append(outcome.as_json())
-            terminal.show_result(outcome, aside=as_json)
-            terminal.say(f"Results are in {folder}\n", aside=as_json)
+        with ExitStack() as cleanup:
+            if missing := [run for run in runs if not run.result]:
+                with redirect_stdout(sys.stderr):  # Users' models, and downloads, print.
+                    _prepare(missing, placement, cleanup)
+            for run in runs:
+                _finish(run, changes, as_json=as_json)
+                if run.result and run.result.unfinished:
+                    break
     except KeyboardInterrupt:
         raise RunFailed("Interrupted. The same command resumes from the checkpoint.") from None
-    if as_json and documents:
+    if as_json and (documents := [run.result.as_json() for run in runs if run.result]):
         sys.stdout.write(documents[0] if len(experiments) == 1 else f"[{','.join(documents)}]\n")
-    if failures:
-        lines = "".join(f"\n  {name}: {error}" for name, error in failures.items())
-        raise RunFailed(f"Could not run {len(failures)} of {len(places)} experiment(s):{lines}")
+    if failed := [run for run in runs if run.failure]:
+        lines = "".join(f"\n  {run.experiment.name}: {run.failure}" for run in failed)
+        raise RunFailed(f"Could not run {len(failed)} of {len(runs)} experiment(s):{lines}")
 
 
-def _places(
-    experiments: Sequence[Experiment], out: Path | None, force: bool
-) -> list[tuple[Experiment, Destination]]:
-    places: dict[Path, tuple[Experiment, Destination]] = {}
-    for experiment in experiments:
-        name, config_hash = experiment.name, experiment.config_hash
-        changed = name in experiment_names() and not is_stock(experiment, same_seeds=True)
-        place = destination.choose(
-            name, experiment.profile, config_hash, out, changed=changed, force=force
-        )
-        if places.setdefault(place.folder, (experiment, place))[1] != place:
-            raise BadInput(f"Two different configs are named {name}. Give each a name of its own.")
-    return list(places.values())
+def _finish(run: _Run, changes: Sequence[str], *, as_json: bool) -> None:
+    if run.result:
+        terminal.say(f"{run.experiment.name} was already run; --force measures again.", aside=True)
+        finishing.show(run.result, run.place, as_json=as_json)
+    elif run.runner and not run.failure:
+        try:
+            with redirect_stdout(sys.stderr), run.runner as runner:
+                finished = runner.run(run.experiment, changes=changes)
+            finishing.write_and_show(finished, run.place, as_json=as_json)
+            run.result, run.runner = finished.result, None
+            finishing.check_complete(finished)
+        except RunFailed as error:
+            run.failure = error
 
 
-def _outcomes(
-    places: Sequence[tuple[Experiment, Destination]], placement: Placement
-) -> Iterator[tuple[Experiment, Result | RunFailed, Path]]:
-    """One experiment's failure does not stop the others."""
-    finished = [place.finished(placement.device) for _, place in places]
-    missing = [pair[0] for pair, result in zip(places, finished, strict=True) if not result]
-    runner = _prepare(missing, placement) if missing else None
-    for (experiment, place), stored in zip(places, finished, strict=True):
-        outcome: Result | RunFailed
-        if stored:
-            terminal.say(f"{experiment.name} was already run; --force measures again.", aside=True)
-            outcome = stored
-        else:
-            assert runner
-            try:
-                outcome, files = runner.run(experiment)
-                place.write(outcome, files)
-            except RunFailed as error:
-                outcome = error
-        yield experiment, outcome, place.folder
+def _prepare(runs: Sequence[_Run], placement: Placement, cleanup: ExitStack) -> None:
+    """Rehearse every experiment, and then have workers or Slurm train what they are to train."""
+    from fgsm_repro.pipeline.runner import Runner
+    from fgsm_repro.pipeline.trainings import Trainings
 
-
-def _prepare(experiments: Sequence[Experiment], placement: Placement) -> "Runner":
-    """What workers or Slurm are to train is trained here, before anything is measured."""
-    from fgsm_repro.runs import estimate, launch
-    from fgsm_repro.runs.runner import Runner
-
+    slurm = None
     if placement.slurm:
-        from fgsm_repro.runs.slurm import Slurm
+        from fgsm_repro.scheduling.slurm import Slurm
 
         slurm = Slurm(placement.slurm, placement.device, placement.jobs, placement.slurm_options)
-        runner = Runner(slurm.local_device, placement.deadline, slurm.backend)
-        runner.train_elsewhere(runner.pending(experiments), slurm)
-        return runner
-    runner = Runner(placement.device, placement.deadline)
-    at_scale = runner.pending([e for e in experiments if e.profile == "paper"])
-    seconds = estimate.training_seconds(at_scale, runner.device, runner.store.steps_done)
+    device = slurm.local_device if slurm else placement.device
+    trainings = Trainings(device, placement.deadline, slurm.backend if slurm else None)
+    for run in runs:
+        run.runner = cleanup.enter_context(Runner(trainings))
+        try:
+            run.runner.rehearse(run.experiment)
+        except RunFailed as error:
+            run.failure = error
+        except BadInput as error:
+            raise BadInput(f"{run.source}: {error}") from error
+    experiments = [run.experiment for run in runs if not run.failure]
+    if slurm:
+        trainings.train_elsewhere(trainings.pending(experiments), slurm)
+    else:
+        _say_how_long(experiments, trainings)
+        _train_in_workers(experiments, trainings, placement)
+
+
+def _say_how_long(experiments: Sequence[Experiment], trainings: "Trainings") -> None:
+    from fgsm_repro.scheduling import estimate
+
+    has_grid = [
+        e for e in experiments if len(e.variants) > len(e.models) and not loading.is_stock(e)
+    ]
+    jobs = trainings.pending([e for e in experiments if e.profile == "paper" or e in has_grid])
+    seconds = estimate.training_seconds(jobs, trainings.device, trainings.store.steps_done)
     if seconds > _LONG_SECONDS:
+        short = (
+            " For a short run, add --profile quick."
+            if any(map(loading.is_stock, experiments))
+            else ""
+        )
         terminal.say(
-            f"Training at paper scale will take about {duration(seconds)} here, one model at a "
-            "time. It can be stopped and resumed. For a short run, add --profile quick.",
+            f"These {len(jobs)} training(s) will take about {duration(seconds)} here, "
+            "one at a time. "
+            f"They can be stopped and resumed.{short}",
             aside=True,
         )
-    devices = launch.worker_devices(placement.jobs or "1", placement.device, runner.device)
-    spread = runner.pending(experiments)
-    if placement.jobs == "auto" and runner.device.type == "cpu":
+
+
+def _train_in_workers(
+    experiments: Sequence[Experiment], trainings: "Trainings", placement: Placement
+) -> None:
+    from fgsm_repro.scheduling import launch
+
+    devices = launch.worker_devices(placement.jobs or "1", placement.device, trainings.device)
+    spread = trainings.pending(experiments)
+    if placement.jobs == "auto" and trainings.device.type == "cpu":
         # Convolutions use all cores well, and a copy of CIFAR-10 for each worker is 1 GB.
-        spread = [job for job in spread if job.recipe.data.name == "mnist"]
+        spread = [job for job in spread if job.recipe.data.name != "cifar10"]
     if len(devices) > 1 and len(spread) > 1:
-        runner.train_elsewhere(spread, launch.LocalWorkers(devices))
-    return runner
+        trainings.train_elsewhere(spread, launch.LocalWorkers(devices))

@@ -6,25 +6,19 @@ from typing import Annotated, Any, Self
 
 from pydantic import Field, model_validator
 
-from fgsm_repro.config.base import Count, FileName, NonNegative, Settings
+from fgsm_repro.config import vary
+from fgsm_repro.config.base import Eps, FileName, Index, Seeds, Settings, Text
+from fgsm_repro.config.external import Module
+from fgsm_repro.config.figures import Figure, Plot, Samples
 from fgsm_repro.config.hashing import digest, hashed_form
-from fgsm_repro.config.measurements import (
-    Agreement,
-    Figure,
-    Labels,
-    Measurement,
-    OnModels,
-    Picture,
-    Plot,
-    Quantity,
-    RubbishErrors,
-    Samples,
-    Text,
-    Transfer,
-)
-from fgsm_repro.config.recipe import Model
+from fgsm_repro.config.labels import Labels, Quantity
+from fgsm_repro.config.measurements import Agreement, Measurement, OnModels, Transfer
+from fgsm_repro.config.models import AnyModel, Model
+from fgsm_repro.config.vary import Variant
 from fgsm_repro.errors import suggestion
 from fgsm_repro.names import Profile
+
+MOST_TRAININGS = 20_000
 
 
 class Reading(Labels):
@@ -55,9 +49,11 @@ class Comparison(Settings):
 
     def __str__(self) -> str:
         value, above = (s if isinstance(s, str) else f"{s:g}" for s in (self.value, self.above))
-        times = f"{self.times:g} x " * (self.times != 1)
-        by = f" {'-+'[self.by > 0]} {abs(self.by):g}" * (self.by != 0)
-        return f"{value} > {times}{above}{by}"
+        if self.times != 1:
+            above = f"{self.times:g} x {above}"
+        if self.by:
+            above += f" + {self.by:g}" if self.by > 0 else f" - {-self.by:g}"
+        return f"{value} > {above}"
 
 
 class Finding(Settings):
@@ -66,6 +62,8 @@ class Finding(Settings):
     statement: str
     section: Text | None = None
     evidence: Annotated[dict[str, Evidence], Field(min_length=1)]
+    # This says the outcome in plain words. Each {name} in it becomes that evidence's value.
+    summary: str | None = None
     holds_if: list[Comparison] = Field(default_factory=list)
 
     @model_validator(mode="after")
@@ -82,9 +80,10 @@ class Experiment(Settings):
     section: Text = ""
     profile: Profile = "paper"
     note: str = ""  # shown with the results; the quick profile says here what it cuts
-    seeds: Count = 1
-    eps: NonNegative = 0.25
-    models: dict[str, Model] = Field(default_factory=dict)
+    seeds: Seeds = 1
+    first_seed: Index = 0
+    eps: Eps = 0.25
+    models: dict[str, AnyModel] = Field(default_factory=dict)
     measurements: Annotated[
         dict[FileName, Annotated[Measurement, Field(discriminator="kind")]], Field(min_length=1)
     ]
@@ -104,57 +103,75 @@ class Experiment(Settings):
         ):
             if isinstance(part, OnModels):
                 self._check_models(name, part)
-        readings: list[tuple[str, Labels]] = [*self.claims.items()]
-        for name, finding in self.findings.items():
-            readings += [(name, evidence) for evidence in finding.evidence.values()]
-        for name, figure in self.figures.items():
-            readings += [(name, rows) for rows in figure.rows] if isinstance(figure, Plot) else []
-        for name, labels in readings:
-            if labels.measurement and labels.measurement not in self.measurements:
-                hint = suggestion(labels.measurement, self.measurements)
-                raise ValueError(f"{name}: no measurement '{labels.measurement}'. {hint}")
+        if self._trainings() > MOST_TRAININGS:
+            raise ValueError(f"seeds, members and vary make over {MOST_TRAININGS:,} trainings")
+        for name, labels in self.selections():
+            for kind, wanted, known in (
+                ("measurement", labels.measurement, self.measurements),
+                ("model", labels.source, self.models),
+                ("model", labels.reference, self.models),
+            ):
+                if wanted and wanted not in known:
+                    raise ValueError(f"{name}: no {kind} '{wanted}'. {suggestion(wanted, known)}")
         return self
 
+    def _trainings(self) -> int:
+        models = (variant.settings for variant in self.variants)
+        return self.seeds * sum(model.members for model in models if isinstance(model, Model))
+
     def _check_models(self, name: str, part: OnModels) -> None:
-        sources = self.sources_of(part)
-        if not (used := [*self.models_of(part), *sources]):
+        if not (used := [*self.models_of(part), *self.sources_of(part)]):
             raise ValueError(f"{name} needs a model, and `models` lists none")
         for model in used:
             if model not in self.models:
                 raise ValueError(f"{name}: no model '{model}'. {suggestion(model, self.models)}")
-        data = [self.models[model].data for model in used]
-        if sources and any((d.name, d.classes) != (data[0].name, data[0].classes) for d in data):
-            raise ValueError(f"{name} compares models whose data or classes differ")
-        for model, its in zip(used, data, strict=True):
-            needed = {"whitening": "cifar10", "examples": "cifar10", "samples": "mnist"}.get(
-                part.kind
-            )
-            if needed and (its.name != needed or (needed == "cifar10" and its.classes)):
-                raise ValueError(f"{name} needs models of all of {needed}, and {model} is not one")
-            if isinstance(part, Picture) and part.label >= its.class_count:
-                raise ValueError(f"{name}: {model} has no class {part.label}")
-            groups = part.groups.values() if isinstance(part, RubbishErrors) else ()
-            for label in (label for group in groups for label in group):
-                if label not in its.class_names:
-                    raise ValueError(
-                        f"{name}: no class '{label}'. {suggestion(label, its.class_names)}"
-                    )
+        if isinstance(part, Agreement) and len(self.variants_of(self.models_of(part))) < 2:
+            raise ValueError(f"{name}: agreement needs at least two models")
+
+    def selections(self) -> list[tuple[str, Labels]]:
+        """Return each set of labels that picks out rows, with the name of the part that has it."""
+        found: list[tuple[str, Labels]] = [*self.claims.items()]
+        for name, finding in self.findings.items():
+            found += [(name, evidence) for evidence in finding.evidence.values()]
+        for name, figure in self.figures.items():
+            if isinstance(figure, Plot):
+                found += [(name, rows) for rows in figure.rows]
+        return found
+
+    @cached_property
+    def variants(self) -> list[Variant]:
+        return [each for name, model in self.models.items() for each in vary.variants(name, model)]
+
+    def variants_of(self, models: list[str]) -> list[Variant]:
+        return [each for name in models for each in self.variants if each.model == name]
+
+    @property
+    def seed_range(self) -> range:
+        return range(self.first_seed, self.first_seed + self.seeds)
+
+    @property
+    def reads_files(self) -> bool:
+        """Tell whether the numbers depend on code, weights or data outside the config."""
+        return any(
+            not isinstance(model, Model) or model.data.test or isinstance(model.network, Module)
+            for model in (variant.settings for variant in self.variants)
+        )
 
     def models_of(self, part: OnModels) -> list[str]:
         return part.models or list(self.models)
 
     def sources_of(self, part: OnModels) -> list[str]:
-        """The models that examples are made on, where others are tested on them."""
+        """Return the models that examples are made on, where others are tested on them."""
         if isinstance(part, Transfer):
             return part.sources or list(self.models)
         return [part.source] if isinstance(part, Agreement) else []
 
-    def sizes_of(self, part: OnModels) -> list[float]:
+    def eps_of(self, part: Settings) -> list[float]:
         eps = getattr(part, "eps", None)
         return eps if isinstance(eps, list) else [self.eps if eps is None else eps]
 
     def document(self) -> dict[str, Any]:
-        """Every setting, in a form that loads again."""
+        """Return every setting, in a form that loads again."""
         return self.model_dump(mode="json", exclude_none=True)
 
     @cached_property
@@ -163,5 +180,5 @@ class Experiment(Settings):
 
     @cached_property
     def design_hash(self) -> str:
-        """The same for any number of seeds."""
-        return digest(hashed_form(self) | {"seeds": None})
+        """Return a hash that is the same for any choice of seeds."""
+        return digest(hashed_form(self) | {"seeds": None, "first_seed": None})

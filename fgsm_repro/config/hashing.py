@@ -13,7 +13,7 @@ from pydantic import BaseModel
 # Format 1 hashed these settings even at their defaults, and stored models are named by those
 # hashes. The list is closed: a new setting does not belong in it.
 _HASHED_AT_DEFAULT = {
-    "Data": "name augment",
+    "DataSettings": "name augment",
     "Convolution": "pieces stride rate_scale",
     "Layered": "convolutions layers activation pieces output keep_input keep_hidden initial_range",
     "Rbf": "initial_precision",
@@ -21,7 +21,9 @@ _HASHED_AT_DEFAULT = {
     "Rubbish": "alpha",
     "MultiPrediction": "masked",
     "EarlyStopping": "eps then continue_epochs",
-    "Training": "batch rate_divisor final_rate_share momentum final_momentum_epoch l1 l2 precision",
+    "TrainingSettings": (
+        "batch rate_divisor final_rate_share momentum final_momentum_epoch l1 l2 precision"
+    ),
     "Recipe": "data objective",
     "Model": "data objective members average seed_offset",
     "Errors": "attacks split steps",

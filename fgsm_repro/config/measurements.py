@@ -1,102 +1,111 @@
-"""The vocabulary of measurements and figures. Where `eps` is left out, the experiment's applies."""
+"""The settings of each kind of measurement. Where `eps` is left out, the experiment's applies.
 
-from typing import Annotated, Any, Literal
+The code of a kind is the module of that name in `fgsm_repro.measurements`.
+"""
 
-from pydantic import BeforeValidator, Field
+from typing import Annotated, Literal, Self
 
-from fgsm_repro.config.base import Count, Index, NonNegative, Positive, Settings
-from fgsm_repro.names import Gradient
+from pydantic import Field, model_validator
 
-Attack = Literal[
-    "none",
-    "fgsm",
-    "fgsm-predicted",
-    "fgsm-clipped",
-    "fgsm-shuffled",
-    "pgd",
-    "random-signs",
-    "rotation",
-]
-
-
-def _as_list(given: Any) -> Any:
-    """One value stands for a list of one; a repeat adds nothing."""
-    values = given if isinstance(given, list) else [given]
-    return [value for index, value in enumerate(values) if value not in values[:index]]
-
-
-_SEVERAL = (BeforeValidator(_as_list), Field(min_length=1))
-Names = Annotated[list[str], *_SEVERAL]
-Text = Annotated[str, Field(coerce_numbers_to_str=True)]
-ClassNames = Annotated[list[Text], *_SEVERAL]
-Sizes = Annotated[list[NonNegative], *_SEVERAL]
+from fgsm_repro.config.attacks import Attack, AttackOptions
+from fgsm_repro.config.base import (
+    SEVERAL,
+    Count,
+    Eps,
+    EpsList,
+    Names,
+    Positive,
+    Settings,
+    Steps,
+    Text,
+)
+from fgsm_repro.names import GRADIENTS, GradientKind
 
 
 class OnModels(Settings):
     kind: str
-    models: Names | None = None  # by default, all of the experiment's
+    models: Names | None = None  # The default is all of the experiment's models.
 
 
 class OnImages(OnModels):
-    limit: Count | None = None  # use the first so many images
+    limit: Count | None = None  # Only the first so many images are used.
 
 
-class Errors(OnImages):
+class Attacking(OnImages):
+    clip: bool = False  # Examples are clipped to the data's bounds.
+
+
+class Errors(AttackOptions, Attacking):
     kind: Literal["error"]
-    attacks: Annotated[list[Attack], *_SEVERAL] = Field(default=["none", "fgsm"])
-    eps: Sizes | None = None  # for a rotation, degrees
+    attacks: Annotated[list[Attack], *SEVERAL] = Field(default=["none", "fgsm"])
+    eps: EpsList | None = None  # A rotation takes its eps as degrees.
     split: Literal["test", "train"] = "test"
-    steps: Count = 40  # of PGD
+    gradients: Annotated[list[GradientKind], *SEVERAL] = Field(default=list(GRADIENTS))
+    diagnose: bool = False  # Stronger attacks are tried on a sample.
+    per_image: bool = False  # The result gains `images.csv` and the error by class.
+    save_examples: bool = False
+
+    @model_validator(mode="after")
+    def _options_are_used(self) -> Self:
+        owners = {"step_size": "pgd", "restarts": "pgd", "budget": "worst-case"}
+        for option, attack in owners.items():
+            changed = getattr(self, option) != AttackOptions.model_fields[option].default
+            if changed and attack not in self.attacks:
+                raise ValueError(f"{option} belongs to {attack}, which is not among the attacks")
+        return self
 
 
-class Transfer(OnImages):
-    """Errors of `models` on the FGSM examples of each source."""
+class Transfer(Attacking):
+    """The errors of `models` on the FGSM examples of each source."""
 
     kind: Literal["transfer"]
     sources: Names | None = None
-    eps: NonNegative | None = None
+    eps: Eps | None = None
 
 
-class Agreement(OnImages):
+class Agreement(Attacking):
     """How often each of `models` names the class that those before it name."""
 
     kind: Literal["agreement"]
     source: str
-    eps: NonNegative | None = None
+    eps: Eps | None = None
 
 
-class Contiguity(OnImages):
+class Contiguity(Attacking):
     kind: Literal["contiguity"]
-    eps: Sizes
+    eps: Annotated[EpsList, Field(min_length=2)]
 
 
-class Rounding(OnImages):
+class Rounding(Attacking):
     kind: Literal["rounding"]
-    eps: NonNegative | None = None
+    eps: Eps | None = None
 
 
 class Whitening(OnImages):
     kind: Literal["whitening"]
-    eps: NonNegative | None = None
+    eps: Eps | None = None
 
 
 class RubbishErrors(OnModels):
     kind: Literal["rubbish"]
     count: Count = 10_000
-    shares: bool = False  # also give each class's share of the errors
-    groups: dict[str, ClassNames] = Field(default_factory=dict)  # of classes, to give a share for
+    shares: bool = False  # Each class gets a row with its share of the errors.
+    groups: dict[str, Annotated[list[Text], *SEVERAL]] = Field(default_factory=dict)
+    clip: bool = False
 
 
 class Fooling(OnModels):
     kind: Literal["fooling"]
     count: Count = 1000
-    eps: Sizes | None = None
+    eps: EpsList | None = None
+    targets: Count | None = None  # Only so many classes are aimed at, evenly spaced.
+    clip: bool = False
 
 
 class Dimension(OnModels):
     kind: Literal["dimension"]
-    dimensions: Annotated[list[Count], *_SEVERAL]
-    eps: NonNegative | None = None
+    dimensions: Annotated[list[Count], *SEVERAL]
+    eps: Eps | None = None
 
 
 class Locality(OnModels):
@@ -105,18 +114,23 @@ class Locality(OnModels):
 
 
 class Activations(OnImages):
-    """The root mean square of each hidden layer's activations on clean test images."""
-
     kind: Literal["activations"]
+
+
+class History(OnModels):
+    """What was recorded at the end of each epoch of training, and what the training cost."""
+
+    kind: Literal["history"]
 
 
 class Photo(Settings):
     """Figure 1, on a pretrained model and a photo that ships with the package."""
 
     kind: Literal["photo"]
-    model: Annotated[str, Field(pattern=r"^(timm|torchvision):[\w.-]+$")]
+    model: Annotated[str, Field(pattern=r"^(timm|torchvision|hf):[\w./-]+$")]
     photo: Literal["cat", "coffee"]
-    eps: Positive | None = None
+    eps: Annotated[Positive, Field(le=1)] | None = None
+    steps: Steps = 1
 
 
 Measurement = (
@@ -131,74 +145,6 @@ Measurement = (
     | Dimension
     | Locality
     | Activations
+    | History
     | Photo
 )
-
-
-class Labels(Settings):
-    """What tells one row of a result from another."""
-
-    measurement: str | None = None
-    model: str | None = None
-    source: str | None = None
-    reference: str | None = None
-    given: str | None = None
-    split: str | None = None
-    attack: str | None = None
-    gradient: Gradient | Literal["textbook-float64"] | None = None
-    eps: float | None = None
-    dimension: int | None = None
-    layer: int | None = None
-    label: Text | None = None
-
-    def matches(self, row: dict[str, Any]) -> bool:
-        wanted = ((name, getattr(self, name)) for name in Labels.model_fields)
-        return all(value is None or row.get(name) == value for name, value in wanted)
-
-
-Quantity = Literal[
-    "error",
-    "confidence",
-    "confidence_on_mistakes",
-    "agreement",
-    "stay_wrong",
-    "saturated",
-    "wrong_signs",
-    "share",
-    "success",
-    "locality",
-    "shift",
-    "activation",
-    "std",
-    "pixel_rms",
-    "pixel_max",
-]
-
-
-class Plot(Settings):
-    """Drawn from the rows that match any of `rows`."""
-
-    kind: Literal["curves", "heatmap", "bars"]
-    rows: Annotated[list[Labels], *_SEVERAL]
-    x: Literal["eps", "dimension", "label", "source", "model"]
-    y: Annotated[list[Quantity], *_SEVERAL]
-    x_label: str | None = None
-    logarithmic: bool = False
-
-
-class Picture(OnModels):
-    """Drawn from the models of the first seed."""
-
-    kind: Literal["weights", "filters", "trace", "fooling", "examples"]
-    label: Index = 0  # the class, for `trace` and `fooling`
-    eps: Sizes | None = None
-
-
-class Samples(OnModels):
-    """A few test digits with their signs and predictions, for the report's slider."""
-
-    kind: Literal["samples"] = "samples"
-    eps: Sizes | None = None
-
-
-Figure = Plot | Picture

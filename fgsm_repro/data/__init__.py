@@ -1,1 +1,1 @@
-"""Images and labels."""
+"""Data sets: the built-in ones, and users' arrays, photos and loaders."""

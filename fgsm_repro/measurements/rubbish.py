@@ -1,58 +1,31 @@
-"""Rubbish and fooling examples (appendix A)."""
-
-from collections.abc import Iterable, Mapping, Sequence
+"""Confident classes on Gaussian noise (appendix A)."""
 
 import torch
-from torch import Tensor
 
-from fgsm_repro.attacks.gradients import loss_gradient, step
+from fgsm_repro.config.measurements import RubbishErrors
+from fgsm_repro.errors import BadInput, suggestion
+from fgsm_repro.measurements.context import Context
+from fgsm_repro.measurements.subject import Subject
 from fgsm_repro.measurements.tally import Tally, predict
-from fgsm_repro.models.classifier import Classifier
-from fgsm_repro.report.statistics import Row, fields, rate
+from fgsm_repro.results.statistics import Row, fields, rate
 
 
-@torch.no_grad()
-def rubbish(
-    model: Classifier, draws: Iterable[Tensor], groups: Mapping[str, Sequence[int]]
-) -> list[Row]:
-    """Any class above 0.5 on noise is an error. Each group of classes gets its share of those."""
-    tally, claimed = Tally(), []
-    for x in draws:
+def measure(settings: RubbishErrors, subject: Subject, context: Context) -> list[Row]:
+    """Count any class above 0.5 as an error. Each group of classes gets its share of those."""
+    model, names = subject.model, subject.classes.names
+    groups = {name: [index] for index, name in enumerate(names)} if settings.shares else {}
+    for group, members in settings.groups.items():
+        if unknown := [name for name in members if name not in names]:
+            raise BadInput(f"no class '{unknown[0]}'. {suggestion(unknown[0], names)}")
+        groups[group] = [names.index(name) for name in members]
+    tally, claimed = Tally(), torch.zeros(len(names), dtype=torch.long, device=subject.device)
+    for x in subject.noise(settings.count, context.seed, subject.bounds(settings.clip)):
         classes, confidence = predict(model.output, model(x))
         tally.add(confidence > 0.5, confidence)
-        claimed += classes[confidence > 0.5].tolist()
-    return [{"attack": "rubbish", **tally.row()}] + [
-        {"attack": "rubbish-share", "label": name, "n": len(claimed)}
-        | fields(share=rate(sum(label in group for label in claimed), len(claimed)))
+        claimed.index_add_(0, classes, (confidence > 0.5).long())
+    counts, total = claimed.tolist(), int(claimed.sum())
+    return [{"attack": "rubbish", "clipped": settings.clip, **tally.row()}] + [
+        {"attack": "rubbish-share", "clipped": settings.clip, "label": name, "n": total}
+        | fields(share=rate(sum(counts[index] for index in group), total))
         for name, group in groups.items()
-    ]
-
-
-@torch.no_grad()
-def fool(
-    model: Classifier, x: Tensor, target: int, sizes: Sequence[float]
-) -> list[tuple[Tensor, Tensor]]:
-    """For each eps, one sign step towards `target`, and whether that class then has 0.5 or more."""
-    y = torch.full((len(x),), target, device=x.device)
-    towards = -loss_gradient(model, model.output, x, y)[1].sign()
-    steps = [step(x, towards, eps) for eps in sizes]
-    return [(moved, model.output.probabilities(model(moved))[:, target] >= 0.5) for moved in steps]
-
-
-def fooling(
-    model: Classifier, draws: Iterable[Tensor], class_names: Sequence[str], sizes: Sequence[float]
-) -> list[Row]:
-    """The success rate for each class, and the mean over classes."""
-    hits, n = torch.zeros(len(class_names), len(sizes), dtype=torch.long), 0
-    for x in draws:
-        n += len(x)
-        for target, counts in enumerate(hits):
-            counts += torch.tensor([int(won.sum()) for _, won in fool(model, x, target, sizes)])
-    counted = {name: (row, n) for name, row in zip(class_names, hits, strict=True)}
-    counted["mean"] = (hits.sum(0), n * len(class_names))
-    return [
-        {"attack": "fooling", "gradient": "exact", "eps": eps, "label": name, "n": cases}
-        | fields(success=rate(int(counts[index]), cases))
-        for index, eps in enumerate(sizes)
-        for name, (counts, cases) in counted.items()
     ]

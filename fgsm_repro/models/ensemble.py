@@ -14,8 +14,13 @@ class Ensemble(Classifier):
     def __init__(self, members: Sequence[Classifier], *, average_logits: bool) -> None:
         super().__init__()
         self.members = nn.ModuleList(members)
-        self.average_logits = average_logits
+        self.classes, self.average_logits = members[0].classes, average_logits
         self.output = SOFTMAX if average_logits else LogProbabilities()
+
+    def filters(self) -> Tensor | None:
+        first = self.members[0]
+        assert isinstance(first, Classifier)
+        return first.filters()
 
     def forward(self, x: Tensor) -> Tensor:
         logits = torch.stack([member(x) for member in self.members])

@@ -158,6 +158,6 @@ class Layered(Trainable):
         return limits
 
     def filters(self) -> Tensor:
-        """With the pieces of a unit side by side."""
+        """Return the filters with the pieces of each unit side by side."""
         first = self.stack[0]
         return first.weight.unflatten(0, (first.pieces, -1)).transpose(0, 1).flatten(0, 1)

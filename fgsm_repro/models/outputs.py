@@ -8,19 +8,21 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor
 
-from fgsm_repro.names import Gradient
+from fgsm_repro.names import GradientKind
 
 
 def one_hot(y: Tensor, classes: int) -> Tensor:
-    """As booleans. `F.one_hot` checks its labels, which waits for a GPU."""
+    """Encode labels as booleans. `F.one_hot` checks its labels, which waits for a GPU."""
     return y[:, None] == torch.arange(classes, device=y.device)
 
 
-def _slope_of(loss: Callable[[Tensor, Tensor], Tensor], scores: Tensor, y: Tensor) -> Tensor:
+def _gradient_of(loss: Callable[[Tensor, Tensor], Tensor], scores: Tensor, y: Tensor) -> Tensor:
     """Differentiate a loss. Where the scores have a graph, the gradient has one too."""
     in_graph = scores.requires_grad
-    scores = scores if in_graph else scores.detach().requires_grad_()
-    return torch.autograd.grad(loss(scores, y).sum(), scores, create_graph=in_graph)[0]
+    with torch.inference_mode(False), torch.enable_grad():
+        scores, y = (given.clone() if given.is_inference() else given for given in (scores, y))
+        scores = scores if in_graph else scores.detach().requires_grad_()
+        return torch.autograd.grad(loss(scores, y).sum(), scores, create_graph=in_graph)[0]
 
 
 class Output(ABC):
@@ -29,28 +31,28 @@ class Output(ABC):
 
     @abstractmethod
     def cross_entropy(self, scores: Tensor, targets: Tensor) -> Tensor:
-        """Against a wanted probability for each class."""
+        """Return the cross-entropy against a wanted probability for each class."""
 
     def loss(self, scores: Tensor, y: Tensor) -> Tensor:
-        """The training loss J. Its gradient is the textbook one."""
+        """Return the training loss J. Its gradient is the textbook one."""
         return self.cross_entropy(scores, one_hot(y, scores.shape[1]).to(scores.dtype))
 
     def cross_entropy_gradient(self, scores: Tensor, targets: Tensor) -> Tensor:
         """Return the gradient of `cross_entropy` with respect to the scores."""
-        return _slope_of(self.cross_entropy, scores, targets)
+        return _gradient_of(self.cross_entropy, scores, targets)
 
     @abstractmethod
-    def exact_slope(self, scores: Tensor, y: Tensor) -> Tensor:
-        """The gradient of a rising function of J that cannot saturate."""
+    def exact_gradient(self, scores: Tensor, y: Tensor) -> Tensor:
+        """Return the gradient of a rising function of J that cannot saturate."""
 
-    def slope(self, scores: Tensor, y: Tensor, gradient: Gradient) -> Tensor:
-        """The gradient of each image's loss with respect to its scores."""
-        if gradient == "exact":
-            return self.exact_slope(scores, y)
-        return _slope_of(self.loss, scores, y)
+    def gradient(self, scores: Tensor, y: Tensor, kind: GradientKind) -> Tensor:
+        """Return the gradient of each image's loss with respect to its scores."""
+        if kind == "exact":
+            return self.exact_gradient(scores, y)
+        return _gradient_of(self.loss, scores, y)
 
     def rubbish_target(self, classes: int) -> float:
-        """The wanted probability of each class on an input that belongs to none."""
+        """Return the wanted probability of each class on an input that belongs to none."""
         return 0.0
 
 
@@ -67,8 +69,8 @@ class Softmax(Output):
     def loss(self, scores: Tensor, y: Tensor) -> Tensor:
         return F.cross_entropy(scores, y, reduction="none")
 
-    def exact_slope(self, scores: Tensor, y: Tensor) -> Tensor:
-        """Of logsumexp(other scores) - true score; J is its softplus.
+    def exact_gradient(self, scores: Tensor, y: Tensor) -> Tensor:
+        """Differentiate logsumexp(other scores) - true score, of which J is the softplus.
 
         Written out, it takes three calls. Autograd takes twenty.
         """
@@ -100,11 +102,11 @@ class Sigmoid(Output):
     def cross_entropy_gradient(self, scores: Tensor, targets: Tensor) -> Tensor:
         return (scores.sigmoid() - targets) / scores.shape[1]
 
-    def exact_slope(self, scores: Tensor, y: Tensor) -> Tensor:
-        return _slope_of(self._log_loss, scores, y)
+    def exact_gradient(self, scores: Tensor, y: Tensor) -> Tensor:
+        return _gradient_of(self._log_loss, scores, y)
 
     def _log_loss(self, scores: Tensor, y: Tensor) -> Tensor:
-        """log J. Below -20, log(softplus(a)) is a to float32's precision."""
+        """Return log J. Below -20, log(softplus(a)) is a to float32's precision."""
         against = torch.where(one_hot(y, scores.shape[1]), -scores, scores)
         logs = F.softplus(against.clamp(min=-20)).log()
         return torch.where(against < -20, against, logs).logsumexp(1)
@@ -120,9 +122,9 @@ class Unnormalised(Output):
         log_not = (-scores.clamp(max=-1e-6).expm1()).log()
         return -(targets * scores + (1 - targets) * log_not).sum(1)
 
-    def exact_slope(self, scores: Tensor, y: Tensor) -> Tensor:
-        """Of J itself: the true class's term is linear in its score, so it never saturates."""
-        return _slope_of(self.loss, scores, y)
+    def exact_gradient(self, scores: Tensor, y: Tensor) -> Tensor:
+        """Differentiate J itself, whose true class's term is linear and never saturates."""
+        return _gradient_of(self.loss, scores, y)
 
 
 SOFTMAX = Softmax()

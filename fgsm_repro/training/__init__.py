@@ -1,1 +1,1 @@
-"""One training loop, with its objectives, update rule and fast step."""
+"""One training loop, with its objectives, optimisers, schedules and steps."""

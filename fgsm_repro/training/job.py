@@ -3,11 +3,14 @@
 import math
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from pathlib import Path
 from typing import Self
 
+from fgsm_repro.config.external import Module
 from fgsm_repro.config.hashing import digest, hashed_form
-from fgsm_repro.config.recipe import TRAINING_IMAGES, EarlyStopping, Recipe
-from fgsm_repro.data.checksums import CHECKSUMS
+from fgsm_repro.config.recipe import EarlyStopping, Recipe
+from fgsm_repro.data import sources
+from fgsm_repro.models.module import source_checksum
 from fgsm_repro.training.version import TRAINER_VERSION, corrections
 
 
@@ -24,7 +27,7 @@ class Job:
     recipe: Recipe
     seed: int
     backend: Backend
-    name: str = field(default="model", compare=False)  # for people; no part of the key
+    name: str = field(default="model", compare=False)  # This is no part of the key.
 
     @property
     def bfloat16(self) -> bool:
@@ -35,8 +38,14 @@ class Job:
     def key(self) -> str:
         recipe = hashed_form(self.recipe)
         recipe["training"]["precision"] = "bfloat16" if self.bfloat16 else "float32"
-        data = CHECKSUMS[self.recipe.data.name]
-        parts = [TRAINER_VERSION, recipe, self.seed, self.backend.device_type, data]
+        data = sources.describe(self.recipe)
+        parts = [TRAINER_VERSION, recipe, self.seed, self.backend.device_type, data.checksum]
+        # Files count by what they hold, so that moving a project trains nothing again.
+        if self.recipe.data.train:
+            recipe["data"] |= {"train": None, "test": None}
+        if isinstance(network := self.recipe.network, Module):
+            recipe["network"] |= {"source": Path(network.source).name, "weights": None}
+            parts.append(source_checksum(network, len(data.class_names)))
         return digest(parts + corrections(self.recipe, bfloat16=self.bfloat16))
 
     @property
@@ -45,14 +54,17 @@ class Job:
 
     @property
     def stage(self) -> str:
-        """`fixed` has no early stopping. `continue` and `restart` come after a `search`."""
+        """Name the stage: `fixed`, a `search`, or the `continue` or `restart` that follows one."""
         if self.stopping is None:
             return "fixed"
         return "search" if self.stopping.then == "stop" else self.stopping.then
 
     @cached_property
     def search(self) -> Self | None:
-        """The job that must come first. All seeds that restart share the search of seed 0."""
+        """Return the job that must come first.
+
+        All seeds that restart share the search of seed 0.
+        """
         if self.stopping is None or self.stage == "search":
             return None
         second_stage = {"then", "continue_epochs", "hold_rate"}
@@ -63,7 +75,7 @@ class Job:
 
     @property
     def expected_epochs(self) -> int:
-        """For estimates. The authors' best epoch came after 2.5 times their patience."""
+        """Estimate the epochs. The authors' best epoch came after 2.5 times their patience."""
         cap = self.recipe.training.epochs
         if self.stopping is None:
             return cap
@@ -72,12 +84,10 @@ class Job:
         waits = 3.5 if self.stage == "search" else 2.5
         return min(cap, math.ceil(waits * self.stopping.patience))
 
-    @property
+    @cached_property
     def steps_an_epoch(self) -> int:
-        """For estimates: it takes the classes to be of one size."""
-        data = self.recipe.data
-        first, last = data.images or (0, TRAINING_IMAGES[data.name])
-        images = (last - first) * data.class_count // 10
+        """Estimate the steps of an epoch, taking the classes to be of one size."""
+        images = sources.describe(self.recipe).training_images
         held_out = self.stopping.validation if self.stopping and self.stage == "search" else 0
         return max((images - held_out) // self.recipe.training.batch, 1)
 

@@ -3,23 +3,30 @@
 import math
 import time
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 import torch
 from torch import Tensor
 
-from fgsm_repro.attacks.gradients import loss_gradient, step
+from fgsm_repro.config.external import Module
+from fgsm_repro.config.recipe import Adversarial
+from fgsm_repro.data import sources
 from fgsm_repro.data.dataset import Images
 from fgsm_repro.errors import BadInput, RunFailed
-from fgsm_repro.training import schedule
+from fgsm_repro.models.classifier import Trainable
+from fgsm_repro.models.networks import initialised
+from fgsm_repro.training import history, schedule
+from fgsm_repro.training.fast.stepper import FastStepper
+from fgsm_repro.training.history import Record
 from fgsm_repro.training.job import Job
-from fgsm_repro.training.networks import initialised
-from fgsm_repro.training.step import Stepper
+from fgsm_repro.training.step import GeneralStepper, Stepper
 
 _VALIDATION_BATCH = 500
-# Enough to keep a GPU busy while the host ends another training's epoch.
+# This is enough to keep a GPU busy while the host ends another training's epoch.
 _MOST_QUEUED = 8
+# An epoch on a GPU can be shorter than the history's attack, which is made less often there.
+_EPOCHS_BETWEEN_ATTACKS = {"cuda": 10}
 
 OnSteps = Callable[[Job, int], None]
 
@@ -32,11 +39,12 @@ class Log:
     step: int = 0
     epochs_run: int = 0
     seconds: float = 0.0
-    validation_error: float | None = None  # of the best epoch, in a search
+    validation_error: float | None = None  # In a search, this is the best epoch's.
     best_epoch: int = 0
     best_step: int = 0
-    target_loss: float | None = None  # the best weights' training loss
-    capped: bool = False  # the cap ended it, not its stopping rule
+    target_loss: float | None = None  # This is the best weights' training loss.
+    capped: bool = False  # The cap ended it, not its stopping rule.
+    history: list[Record] = field(default_factory=list)
 
 
 @dataclass
@@ -47,8 +55,15 @@ class Snapshot:
     log: Log
 
 
-def on_device(images: Images, job: Job, device: torch.device) -> Images:
-    return images.to(device, torch.bfloat16 if job.bfloat16 else torch.float32)
+def stepper_for(job: Job, model: Trainable, images: Images, device: torch.device) -> Stepper:
+    """Choose the fast step where there is one, and the general one otherwise."""
+    recipe, bounds = job.recipe, sources.training_bounds(job.recipe)
+    if getattr(recipe.objective, "clip", False) and bounds is None:
+        raise BadInput(f"{job.name}: objective.clip needs bounds, and this data has none.")
+    if isinstance(recipe.network, Module) or recipe.training.optimizer != "pylearn2":
+        return GeneralStepper(recipe, model, images.to(device), bounds, bfloat16=job.bfloat16)
+    dtype = torch.bfloat16 if job.bfloat16 else torch.float32
+    return FastStepper(recipe, model, images.to(device, dtype), bounds)
 
 
 class Training:
@@ -67,14 +82,14 @@ class Training:
             )
         used = split if job.stage == "search" else len(images)
         model = initialised(job.recipe, self._seed(0), images[:used])
-        images = on_device(images, job, device)
-        self.validation = images[split:]
-        self.stepper = Stepper(job.recipe, model, images[:used])
+        self.stepper = stepper_for(job, model, images[:used], device)
+        self.validation = images[split:].to(device, self.stepper.images.x.dtype)
         self.best: dict[str, Tensor] = {}
         self.last_epoch = self.settings.epochs
         self.done = False
-        self._taken = 0  # steps of this epoch
+        self._taken = 0  # This counts the steps of the present epoch.
         self._held_rate: Tensor | None = None
+        self._last_rate = 0.0
         if search and job.stopping and job.stage == "continue":
             self.stepper.load(search.tensors)
             best = search.log
@@ -86,12 +101,12 @@ class Training:
             self.last_epoch = search.log.best_epoch
 
     def _seed(self, purpose: int) -> int:
-        """One for the starting weights, and one for each use of randomness in each epoch."""
+        """Return a seed for the starting weights, or for one use of randomness in this epoch."""
         entropy = [self.job.seed, self.log.epoch, purpose]
         return int(np.random.SeedSequence(entropy).generate_state(1)[0])
 
     def advance(self, on_steps: OnSteps | None = None) -> bool:
-        """Do what needs no waiting for a GPU, up to the end of an epoch. Says if that came."""
+        """Take the steps that need no waiting for a GPU, and tell whether they ended an epoch."""
         stepper = self.stepper
         if self._taken == 0:
             self.start_epoch()
@@ -110,7 +125,10 @@ class Training:
         rates = schedule.rates(self.settings, self.log.epoch, self.log.step, self.stepper.steps)
         if self._held_rate is not None:
             rates = self._held_rate.expand_as(rates)
-        momentum = schedule.momentum(self.settings, self.log.epoch)
+        momentum, self._last_rate = (
+            schedule.momentum(self.settings, self.log.epoch),
+            float(rates[-1]),
+        )
         self.stepper.start_epoch(self._seed(1), rates, momentum)
 
     def end_epoch(self) -> None:
@@ -123,9 +141,26 @@ class Training:
             )
         log.epoch, log.epochs_run = log.epoch + 1, log.epochs_run + 1
         log.step += self.stepper.steps
+        log.history.append({"epoch": log.epoch, "loss": loss, "rate": self._last_rate})
         satisfied = self._stopping_rule_is_met()
         self.done = satisfied or log.epoch >= self.last_epoch
         log.capped = self.done and not satisfied and self.job.stage in ("search", "continue")
+        log.history[-1] |= self._errors_on_a_sample()
+
+    def _errors_on_a_sample(self) -> Record:
+        stepper, objective = self.stepper, self.job.recipe.objective
+        count = history.sample_size(len(stepper.images))
+        sample = stepper.images[:: max(len(stepper.images) // count, 1)][:count]
+        errors = {
+            "n": len(sample),
+            "error": history.errors_under_steps(stepper.working, sample, count),
+        }
+        due = (
+            self.done or self.log.epoch % _EPOCHS_BETWEEN_ATTACKS.get(sample.x.device.type, 1) == 0
+        )
+        if due and isinstance(objective, Adversarial) and objective.is_a_defence:
+            errors |= history.robust_errors(stepper.working, objective, sample, stepper.bounds)
+        return errors
 
     def _stopping_rule_is_met(self) -> bool:
         log, stopping = self.log, self.job.stopping
@@ -133,21 +168,17 @@ class Training:
             return self.stepper.mean_loss(self.validation, self._seed(2)) <= log.target_loss
         if stopping is None or self.job.stage != "search":
             return False
-        error = self._validation_error(stopping.eps)
+        error = log.history[-1]["validation_error"] = self._validation_error(stopping.eps)
         if log.validation_error is None or error < log.validation_error:
             log.validation_error, log.best_epoch, log.best_step = error, log.epoch, log.step
             self.best = {k: v.clone() for k, v in self.stepper.master.state_dict().items()}
         return log.epoch - log.best_epoch >= stopping.patience
 
-    @torch.no_grad()
     def _validation_error(self, eps: float) -> float:
-        model, images, wrong = self.stepper.working, self.validation, []
-        size = self.settings.batch * self.stepper.at_once if images.x.is_cuda else _VALIDATION_BATCH
-        for x, y in zip(images.x.split(size), images.y.split(size), strict=True):
-            if eps:
-                x = step(x, loss_gradient(model, model.output, x, y)[1].sign(), eps)
-            wrong.append(model(x).argmax(1) != y)
-        return 100 * int(torch.cat(wrong).sum()) / len(images)
+        stepper, on_gpu = self.stepper, self.validation.x.is_cuda
+        size = self.settings.batch * stepper.at_once if on_gpu else _VALIDATION_BATCH
+        bounds = stepper.bounds if getattr(self.job.recipe.objective, "clip", False) else None
+        return history.errors_under_steps(stepper.working, self.validation, size, eps, bounds)
 
     def outcome(self) -> Snapshot:
         log = self.log
@@ -158,7 +189,7 @@ class Training:
         return Snapshot(self.stepper.master.state_dict(), log)
 
     def _state(self) -> dict[str, dict[str, Tensor]]:
-        weights, velocity = self.stepper.master.state_dict(), self.stepper.update.velocity
+        weights, velocity = self.stepper.master.state_dict(), self.stepper.optimizer_state()
         return {"weights": weights, "velocity": velocity, "best": self.best}
 
     def checkpoint(self) -> Snapshot:
@@ -171,11 +202,10 @@ class Training:
     def resume(self, checkpoint: Snapshot) -> None:
         parts: dict[str, dict[str, Tensor]] = {part: {} for part in self._state()}
         for path, value in checkpoint.tensors.items():
-            part, name = path.split("/")
+            part, name = path.split("/", 1)
             parts[part][name] = value
         self.stepper.load(parts["weights"])
-        for name, velocity in self.stepper.update.velocity.items():
-            velocity.copy_(parts["velocity"][name])
+        self.stepper.load_optimizer_state(parts["velocity"])
         self.best, self.log = parts["best"], checkpoint.log
 
 

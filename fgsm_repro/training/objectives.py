@@ -1,5 +1,6 @@
 """The losses that training lowers. Each is a mean over the batch, in float32."""
 
+import math
 from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
@@ -8,19 +9,23 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor
 
-from fgsm_repro.attacks.gradients import loss_gradient, rotate, scaled
+from fgsm_repro.attacks.budget import Box
+from fgsm_repro.attacks.directions import rotate, scaled
+from fgsm_repro.attacks.gradients import loss_gradient
+from fgsm_repro.attacks.pgd import default_step_size, pgd_step
 from fgsm_repro.config import recipe as spec
 from fgsm_repro.models.classifier import Trainable
 from fgsm_repro.models.linear import Linear
 from fgsm_repro.models.mpdbm import Mpdbm, Query
 from fgsm_repro.models.noise import Noise
 from fgsm_repro.models.outputs import one_hot
-from fgsm_repro.names import Gradient
+from fgsm_repro.names import Bounds, GradientKind
 
-Slope = Callable[[Tensor, Tensor, int, Gradient, Noise | None], tuple[Tensor, Tensor]]
+# Given inputs, labels and a layer, this returns the layer's activations and the gradient there.
+GradientAt = Callable[[Tensor, Tensor, int, GradientKind, Noise | None], tuple[Tensor, Tensor]]
 
 
-class Lesson(NamedTuple):
+class TrainingBatch(NamedTuple):
     """Most objectives are a weighted cross-entropy on inputs that they make from the batch."""
 
     inputs: Tensor
@@ -31,7 +36,13 @@ class Lesson(NamedTuple):
 
 
 def batch_loss(
-    objective: spec.Objective, model: Trainable, x: Tensor, y: Tensor, noise: Noise
+    objective: spec.Objective,
+    model: Trainable,
+    x: Tensor,
+    y: Tensor,
+    noise: Noise,
+    bounds: Bounds | None = None,
+    gradient_at: GradientAt | None = None,
 ) -> Tensor:
     if isinstance(objective, spec.ClosedForm):
         assert isinstance(model, Linear)
@@ -41,82 +52,125 @@ def batch_loss(
         return multi_prediction(objective.masked, model, x, y, noise)
     if isinstance(objective, spec.Adversarial) and objective.differentiable:
         return differentiable_adversarial(objective, model, x, y, noise)
-    lesson = make_lesson(objective, model, partial(autograd_slope, model), x, y, noise)
-    hidden = model.below(lesson.layer, lesson.inputs, noise)
-    if lesson.shift is not None:
-        hidden = hidden + lesson.shift
-    scores = model.above(lesson.layer, hidden, noise).float()
-    return (model.output.cross_entropy(scores, lesson.targets)[:, None] * lesson.weights).sum()
+    gradient_at = gradient_at or partial(autograd_gradient, model)
+    batch = make_batch(objective, model, gradient_at, x, y, noise, bounds)
+    hidden = model.below(batch.layer, batch.inputs, noise)
+    if batch.shift is not None:
+        hidden = hidden + batch.shift
+    scores = model.above(batch.layer, hidden, noise).float()
+    return (model.output.cross_entropy(scores, batch.targets)[:, None] * batch.weights).sum()
 
 
-def autograd_slope(
-    model: Trainable, x: Tensor, y: Tensor, layer: int, gradient: Gradient, noise: Noise | None
+def autograd_gradient(
+    model: Trainable, x: Tensor, y: Tensor, layer: int, kind: GradientKind, noise: Noise | None
 ) -> tuple[Tensor, Tensor]:
-    """The activations of a layer, and the gradient of the loss there."""
+    """Return the activations of a layer, and the gradient of the loss there."""
     with torch.no_grad():
         point = model.below(layer, x, noise)
     above = partial(model.above, layer, noise=noise)
-    return point, loss_gradient(above, model.output, point, y, gradient)[1]
+    return point, loss_gradient(above, model.output, point, y, kind)[1]
 
 
-def make_lesson(
-    objective: spec.Objective, model: Trainable, slope: Slope, x: Tensor, y: Tensor, noise: Noise
-) -> Lesson:
-    clean = Lesson(x, one_hot(y, model.classes).float(), 1 / x.shape[0])
+def make_batch(
+    objective: spec.Objective,
+    model: Trainable,
+    gradient_at: GradientAt,
+    x: Tensor,
+    y: Tensor,
+    noise: Noise,
+    bounds: Bounds | None,
+) -> TrainingBatch:
+    clean = TrainingBatch(x, one_hot(y, model.classes).float(), 1 / x.shape[0])
     match objective:
         case spec.Noisy():
             return clean._replace(inputs=noisy(objective, x, noise))
+        case spec.Adversarial(iterated=True):
+            within = bounds if objective.clip else None
+            examples = iterated_examples(objective, x, y, gradient_at, noise, within)
+            if objective.alpha == 0:
+                return clean._replace(inputs=examples)
+            return _mix(objective.alpha, clean, examples, clean.targets)
         case spec.Adversarial():
-            return adversarial(objective, clean, y, slope, noise)
+            return adversarial(objective, clean, y, gradient_at, noise)
         case spec.Rubbish():
-            # Appendix A: beside each image, a draw from N(0, I) that belongs to no class.
+            # Appendix A puts beside each image a draw from N(0, I) that belongs to no class.
             targets = torch.full_like(clean.targets, model.output.rubbish_target(model.classes))
             return _mix(objective.alpha, clean, noise.normal(x), targets)
     return clean
 
 
-def _mix(alpha: float, clean: Lesson, inputs: Tensor, targets: Tensor) -> Lesson:
-    """alpha * J(clean) + (1 - alpha) * J(inputs), as one batch."""
+def _mix(alpha: float, clean: TrainingBatch, inputs: Tensor, targets: Tensor) -> TrainingBatch:
+    """Make one batch whose loss is alpha * J(clean) + (1 - alpha) * J(inputs)."""
     count = inputs.shape[0]
     weights = [targets.new_full((count, 1), share / count) for share in (alpha, 1 - alpha)]
-    return Lesson(
+    return TrainingBatch(
         torch.cat([clean.inputs, inputs]), torch.cat([clean.targets, targets]), torch.cat(weights)
     )
 
 
 def noisy(objective: spec.Noisy, x: Tensor, noise: Noise) -> Tensor:
-    """The controls of section 6: each pixel moves by +-eps, or by U(-eps, eps)."""
+    """Move each pixel by +-eps, or by U(-eps, eps), as the controls of section 6 do."""
     draw = noise.uniform(x)
     draw = draw.sign_() if objective.distribution == "sign" else draw
     return draw.mul_(objective.eps).add_(x).to(x.dtype)
 
 
-def _perturbation(objective: spec.Adversarial, point: Tensor, slope: Tensor) -> Tensor:
+def _perturbation(objective: spec.Adversarial, point: Tensor, gradient: Tensor) -> Tensor:
     """Return what is added to the input, or to a hidden layer's activations."""
     match objective.direction:
         case "sign":
-            return slope.sign_().mul_(objective.eps)
+            return gradient.sign_().mul_(objective.eps)
         case "scaled":
-            return (scaled(slope.float()) * objective.eps).to(point.dtype)
+            return (scaled(gradient.float()) * objective.eps).to(point.dtype)
         case "rotation":
-            return (rotate(point.float(), slope.float(), objective.eps) - point).to(point.dtype)
+            return (rotate(point.float(), gradient.float(), objective.eps) - point).to(point.dtype)
 
 
 def adversarial(
-    objective: spec.Adversarial, clean: Lesson, y: Tensor, slope_at: Slope, noise: Noise
-) -> Lesson:
-    """alpha * J(x) + (1 - alpha) * J(x + eps * sign(dJ/dx)), section 6, and its variants.
+    objective: spec.Adversarial,
+    clean: TrainingBatch,
+    y: Tensor,
+    gradient_at: GradientAt,
+    noise: Noise,
+) -> TrainingBatch:
+    """Make the batch for alpha * J(x) + (1 - alpha) * J(x + eps * sign(dJ/dx)), of section 6.
 
-    No gradient flows through the perturbation.
+    No gradient flows through the perturbation, which may also be scaled, rotated or hidden.
     """
     x, layer = clean.inputs, objective.layer
     masks = {False: None, True: noise, "shared": noise.first_half()}[objective.dropout]
-    point, slope = slope_at(x, y, layer, objective.gradient, masks)
-    change = _perturbation(objective, point, slope)
+    point, gradient = gradient_at(x, y, layer, objective.gradient, masks)
+    change = _perturbation(objective, point, gradient)
     if layer == 0:
         return _mix(objective.alpha, clean, x + change, clean.targets)
     shift = torch.cat([torch.zeros_like(change), change])
     return _mix(objective.alpha, clean, x, clean.targets)._replace(layer=layer, shift=shift)
+
+
+def iterated_examples(
+    objective: spec.Adversarial,
+    x: Tensor,
+    y: Tensor,
+    gradient_at: GradientAt,
+    noise: Noise,
+    bounds: Bounds | None,
+) -> Tensor:
+    """Make training examples by PGD's steps, of which Wong's and de Jorge's methods take one."""
+    eps, steps, random_start = objective.eps, objective.steps, objective.start == "random"
+    if eps == 0:
+        return x
+    step_size = objective.step_size
+    if step_size is None:
+        step_size = default_step_size(eps, max(steps, 2)) if steps > 1 or random_start else eps
+    radius = eps if objective.projection == "eps" else math.inf
+    box, examples = Box.around(x.float(), radius, bounds), x.float()
+    if random_start:
+        examples = box.project_(noise.uniform(x).mul_(eps * objective.start_range).add_(x))
+    for _ in range(steps):
+        masks = noise if objective.dropout else None
+        _, gradient = gradient_at(examples.to(x.dtype), y, 0, objective.gradient, masks)
+        examples = pgd_step(examples, gradient, step_size, box)
+    return examples.to(x.dtype)
 
 
 def differentiable_adversarial(
@@ -131,17 +185,17 @@ def differentiable_adversarial(
     with torch.enable_grad():
         point = model.below(layer, x.detach().requires_grad_(), masks)
         scores = model.above(layer, point, masks).float()
-        at_scores = output.slope(scores, y, objective.gradient)
-        (slope,) = torch.autograd.grad(scores, point, at_scores, create_graph=True)
+        at_scores = output.gradient(scores, y, objective.gradient)
+        (gradient,) = torch.autograd.grad(scores, point, at_scores, create_graph=True)
     if objective.dropout != "shared":
         scores = model(x, noise).float()
-    attacked = model.above(layer, point + _perturbation(objective, point, slope), noise).float()
+    attacked = model.above(layer, point + _perturbation(objective, point, gradient), noise).float()
     clean_loss, attacked_loss = output.loss(scores, y).mean(), output.loss(attacked, y).mean()
     return objective.alpha * clean_loss + (1 - objective.alpha) * attacked_loss
 
 
 def adversarial_logistic(eps: float, model: Linear, x: Tensor, y: Tensor) -> Tensor:
-    """softplus(eps * |w|_1 - y * (w.x + b)) for y = +-1, section 5.
+    """Return softplus(eps * |w|_1 - y * (w.x + b)) for y = +-1, section 5.
 
     The paper prints y * (eps * |w|_1 - w.x - b), which rewards large weights where y = -1.
     """

@@ -1,12 +1,10 @@
-"""One training step, written once for both devices.
+"""One training step for any network and any optimiser, by autograd.
 
-All that a step reads or changes is a tensor on the device, so that it never waits for the host
-and can be compiled whole.
+`fast/` has quicker steps for the project's own nets, which give the same weights.
 """
 
-import copy
-import math
-from collections.abc import Callable
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 import torch
 from torch import Tensor
@@ -14,71 +12,39 @@ from torch import Tensor
 from fgsm_repro.config.recipe import Adversarial, Recipe
 from fgsm_repro.data.dataset import Images
 from fgsm_repro.models.classifier import Trainable
-from fgsm_repro.models.layered import Layered
+from fgsm_repro.models.external.surroundings import seed_torch, seeded
 from fgsm_repro.models.noise import Noise
-from fgsm_repro.training import capture
+from fgsm_repro.names import Bounds, GradientKind
+from fgsm_repro.training import optimizers
 from fgsm_repro.training.augment import crop_and_flip
-from fgsm_repro.training.dense import DenseBackprop
-from fgsm_repro.training.objectives import batch_loss, make_lesson
-from fgsm_repro.training.update import Update
-
-_STEPS_BETWEEN_FLUSHES = 32
-# A GPU takes a small net's step faster than the host can ask for it.
-_STRIDE = {"cuda": 10, "cpu": 1}
-_PIXELS_AT_ONCE_ON_A_GPU = 2**23
+from fgsm_repro.training.objectives import autograd_gradient, batch_loss
 
 
 class Stepper:
-    """Trains `master`, in float32, with products in the dtype of `images`, on their device."""
+    """What the training loop needs of a step, and what all steps share."""
+
+    stride = 1  # One call of `step` takes so many steps.
+    at_once = 1  # So many batches are evaluated as one.
+    working: Trainable  # This is the net that computes, which may be a bfloat16 copy of `master`.
 
     def __init__(
-        self, recipe: Recipe, master: Trainable, images: Images, *, compiled: bool | None = None
+        self, recipe: Recipe, master: Trainable, images: Images, bounds: Bounds | None
     ) -> None:
-        device, dtype, batch = images.x.device, images.x.dtype, recipe.training.batch
-        compiled = device.type == "cuda" if compiled is None else compiled
-        self.recipe, self.images, self.master = recipe, images, master.to(device)
-        self.working = master if dtype == torch.float32 else copy.deepcopy(master).to(dtype)
-        self.parameters = list(self.working.parameters())
-        self.update = Update(
-            master, self.working, recipe.training.l1, recipe.training.l2, in_blocks=not compiled
-        )
-        self._dense: DenseBackprop | None = None
-        second_order = isinstance(recipe.objective, Adversarial) and recipe.objective.differentiable
-        dense = isinstance(self.working, Layered) and self.working.is_dense
-        if dense and not (compiled or second_order):
-            assert isinstance(self.working, Layered)
-            self._dense = DenseBackprop(self.working, self.update.velocity)
+        device, batch = images.x.device, recipe.training.batch
+        self.recipe, self.images, self.bounds = recipe, images, bounds
+        self.master = self.working = master.to(device)
         self.steps = len(images) // batch
-        self.stride = math.gcd(self.steps, _STRIDE[device.type])  # steps that one call takes
-        # How many batches to evaluate as one.
-        self.at_once = 1
-        if device.type == "cuda":
-            self.at_once = max(_PIXELS_AT_ONCE_ON_A_GPU // images.x[:batch].numel(), 1)
         self.generator = torch.Generator(device)
         self.order = torch.zeros(self.steps, batch, dtype=torch.long, device=device)
-        self.descents = torch.zeros(self.steps, device=device)
-        self.momentum = torch.zeros((), device=device)
-        self.positions = torch.arange(self.stride, device=device)
-        self._compiled: Callable[..., None] | None = None
-        self._replay: capture.Replay | None = None
-        with capture.choosing_convolutions():
-            counter = Noise(None)
-            self._loss(images[:batch], counter)
-            self.bits = torch.zeros(counter.used // 4 + 1, dtype=torch.long, device=device)
-            if compiled:
-                self._compile()
 
-    def _compile(self) -> None:
-        changed = [*self.master.parameters(), *self.update.velocity.values()]
-        changed += [] if self.working is self.master else self.parameters
-        x, y, descent = self._next_batches()[0]
-        key = f"{self.recipe.step_key} {x.dtype} {x.device}"
-        self._compiled = capture.compile_step(
-            key, self.descend, (x, y, descent), self.working, changed, [self.momentum, self.bits]
-        )
-        if x.is_cuda:
-            changed.append(self.positions)
-            self._replay = capture.Replay(self._take_steps, self.generator, changed)
+    def _count_random_bits(self) -> None:
+        """Make room for the random bits of one step, by counting them on a first batch."""
+        counter = Noise(None)
+        self._loss(self.images[: self.recipe.training.batch], counter)
+        self.bits = self.order.new_zeros(counter.used // 4 + 1)
+
+    def _draw(self, bits: Tensor) -> Tensor:
+        return bits.random_(-(2**63), None, generator=self.generator)
 
     def _augmented(self, x: Tensor, noise: Noise) -> Tensor:
         shift = self.recipe.data.largest_shift
@@ -86,72 +52,38 @@ class Stepper:
 
     def _loss(self, batch: Images, noise: Noise) -> Tensor:
         x = self._augmented(batch.x, noise)
-        return batch_loss(self.recipe.objective, self.working, x, batch.y, noise)
-
-    def _draw(self, bits: Tensor) -> Tensor:
-        return bits.random_(-(2**63), None, generator=self.generator)
-
-    def _next_batches(self) -> list[tuple[Tensor, Tensor, Tensor]]:
-        """For each step of a stride: images, labels, and minus the rate."""
-        rows = self.order.index_select(0, self.positions)
-        x, y = (
-            whole.index_select(0, rows.flatten()).unflatten(0, rows.shape)
-            for whole in (self.images.x, self.images.y)
-        )
-        return list(zip(x, y, self.descents.index_select(0, self.positions), strict=True))
-
-    def descend(self, x: Tensor, y: Tensor, descent: Tensor) -> None:
-        """The step itself: a batch's gradient and the update, with the bits as drawn."""
-        with torch.inference_mode(self._dense is not None):
-            noise = Noise(self.bits.view(torch.int16))
-            if dense := self._dense:
-                x = self._augmented(x, noise)
-                lesson = make_lesson(self.recipe.objective, self.working, dense.slope, x, y, noise)
-                dense.push(lesson, noise, float(descent), float(self.momentum))
-            else:
-                # Starting the backward pass from -rate saves a pass over every gradient.
-                loss = self._loss(Images(x, y), noise)
-                gradients = torch.autograd.grad(loss, self.parameters, descent)
-                self.update.push(gradients, self.momentum)
-            self.update.move(descent)
-
-    def _take_steps(self) -> None:
-        for batch in self._next_batches():
-            self._draw(self.bits)
-            (self._compiled or self.descend)(*batch)
-        self.positions += self.stride
+        return batch_loss(self.recipe.objective, self.working, x, batch.y, noise, self.bounds)
 
     def start_epoch(self, seed: int, rates: Tensor, momentum: float) -> None:
-        """All of the epoch's randomness follows from `seed`, so a checkpoint need hold none."""
+        """Shuffle. All of an epoch's randomness follows from `seed`, so a checkpoint holds none."""
         shuffled = torch.randperm(len(self.images), generator=torch.Generator().manual_seed(seed))
         self.order.copy_(shuffled[: self.order.numel()].view_as(self.order))
         self.generator.manual_seed(seed + 1)
-        self.descents.copy_(-rates)
-        self.momentum.fill_(momentum)
-        torch.arange(self.stride, out=self.positions)
-        if self._replay:
-            self._replay.follow_current_stream()
 
     def step(self, index: int) -> None:
-        """Take a stride of steps, from this one. A GPU only queues them."""
-        if self._replay:
-            self._replay()
-            return
-        if index % _STEPS_BETWEEN_FLUSHES == 0:
-            self.update.drop_vanishing_velocity()
-        self._take_steps()
+        """Take a stride of steps, from this one on. A GPU may only queue them."""
+        raise NotImplementedError
 
     def queued(self) -> int:
-        """The strides that the device has yet to finish."""
-        return self._replay.unfinished() if self._replay else 0
+        """Count the strides that the device has yet to finish."""
+        return 0
 
     def wait(self) -> None:
-        if self._replay:
-            self._replay.stream.synchronize()
+        """Return once the device has finished every step."""
+
+    def optimizer_state(self) -> dict[str, Tensor]:
+        raise NotImplementedError
+
+    def load_optimizer_state(self, state: dict[str, Tensor]) -> None:
+        raise NotImplementedError
+
+    def load(self, weights: dict[str, Tensor]) -> None:
+        self.master.load_state_dict(weights)
+        self.working.load_state_dict(weights)
 
     @torch.no_grad()
     def mean_loss(self, images: Images, seed: int) -> float:
-        """The training objective, dropout and all, over the whole batches in `images`."""
+        """Return the training objective over the whole batches in `images`."""
         self.generator.manual_seed(seed)
         batch, losses = self.recipe.training.batch, []
         batches = len(images) // batch
@@ -161,6 +93,80 @@ class Stepper:
             losses += [self._loss(images[first * batch : (first + count) * batch], noise)] * count
         return float(torch.stack(losses).mean())
 
-    def load(self, weights: dict[str, Tensor]) -> None:
-        self.master.load_state_dict(weights)
-        self.working.load_state_dict(weights)
+
+class GeneralStepper(Stepper):
+    """Trains the float32 net itself, under autocast, so that its buffers are never copied.
+
+    The net is in eval mode between steps, so that nothing but a step moves its batch statistics.
+    """
+
+    def __init__(
+        self,
+        recipe: Recipe,
+        master: Trainable,
+        images: Images,
+        bounds: Bounds | None,
+        *,
+        bfloat16: bool,
+    ) -> None:
+        super().__init__(recipe, master.eval(), images, bounds)
+        self.bfloat16, self.device = bfloat16, images.x.device
+        self.optimizer = optimizers.make(recipe.training, self.master)
+        self.weights = [weight for weight in self.master.parameters() if weight.requires_grad]
+        self._training = False
+        self._seed, self._rates = 0, list[float]()
+        with seeded(0, self.device):
+            self._count_random_bits()
+
+    @contextmanager
+    def _mode(self, *, training: bool) -> Iterator[None]:
+        before, self._training = self._training, training
+        try:
+            if training != before:
+                self.master.train(training)
+            yield
+        finally:
+            self._training = before
+            if training != before:
+                self.master.train(before)
+
+    def _gradient_at(
+        self, x: Tensor, y: Tensor, layer: int, kind: GradientKind, noise: Noise | None
+    ) -> tuple[Tensor, Tensor]:
+        objective = self.recipe.objective
+        stays = isinstance(objective, Adversarial) and objective.mode == "train"
+        with self._mode(training=self._training and stays):
+            return autograd_gradient(self.master, x, y, layer, kind, noise)
+
+    def _loss(self, batch: Images, noise: Noise) -> Tensor:
+        x, objective = self._augmented(batch.x, noise), self.recipe.objective
+        # A caller's own autocast block would otherwise keep the last step's bfloat16 weights.
+        torch.clear_autocast_cache()
+        with torch.autocast(self.device.type, torch.bfloat16, enabled=self.bfloat16):
+            return batch_loss(
+                objective, self.master, x, batch.y, noise, self.bounds, self._gradient_at
+            )
+
+    def start_epoch(self, seed: int, rates: Tensor, momentum: float) -> None:
+        super().start_epoch(seed, rates, momentum)
+        self._seed, self._rates, self._momentum = seed, rates.tolist(), momentum
+
+    def step(self, index: int) -> None:
+        noise = Noise(self._draw(self.bits).view(torch.int16))
+        # A module draws its dropout masks from torch's own generator.
+        with torch.random.fork_rng([self.device] if self.device.type == "cuda" else []):
+            seed_torch(self._seed + 2 + index, self.device)
+            with self._mode(training=True), torch.enable_grad():
+                loss = self._loss(self.images[self.order[index]], noise)
+                gradients = torch.autograd.grad(loss, self.weights, allow_unused=True)
+        self.optimizer.step(gradients, self._rates[index], self._momentum)
+
+    def mean_loss(self, images: Images, seed: int) -> float:
+        with seeded(seed, self.device):
+            return super().mean_loss(images, seed)
+
+    def optimizer_state(self) -> dict[str, Tensor]:
+        return self.optimizer.state()
+
+    def load_optimizer_state(self, state: dict[str, Tensor]) -> None:
+        self.optimizer.load(state)

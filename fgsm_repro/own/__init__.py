@@ -1,1 +1,0 @@
-"""The paper's tests on your own model, data and photos."""

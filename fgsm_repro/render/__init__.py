@@ -1,0 +1,1 @@
+"""Tables, plots, HTML and the terminal. Nothing here imports torch."""

@@ -1,1 +1,0 @@
-"""From results to verdicts, tables and figures. Nothing here imports torch."""

@@ -1,1 +1,0 @@
-"""From a config to a result: planning, the model store and launching."""

@@ -1,0 +1,1 @@
+"""Fast paths for the project's own nets. The tests hold each to the general step."""
