@@ -15,6 +15,11 @@ measurements:
     models: wide-adversarial
     attacks: pgd
     limit: 2000
+  worst-case:
+    kind: error
+    models: wide-adversarial
+    attacks: worst-case
+    limit: 1000
   training-errors:
     kind: error
     models: wide-adversarial
@@ -65,4 +70,5 @@ quick:
   measurements:
     transfer: {limit: 2000}
     pgd: {limit: 500}
+    worst-case: {limit: 100}
     training-errors: {limit: 2000}

@@ -7,6 +7,11 @@ measurements:
   errors:
     kind: error
     attacks: [none, fgsm, fgsm-predicted, fgsm-clipped, pgd]
+  worst-case:
+    kind: error
+    models: adversarial
+    attacks: worst-case
+    limit: 1000
   training-errors:
     kind: error
     models: adversarial
@@ -34,6 +39,7 @@ findings:
       predicted-label FGSM: {model: adversarial, attack: fgsm-predicted, gradient: exact}
       clipped FGSM: {model: adversarial, attack: fgsm-clipped, gradient: exact}
       PGD: {model: adversarial, attack: pgd}
+      worst case: {measurement: worst-case}
     holds_if:
       - {value: PGD, above: FGSM, by: 50}
   narrow-net-underfits:
@@ -55,3 +61,4 @@ quick:
   note: "Quick profile: 20 epochs on all 60,000 images, with no early stopping."
   measurements:
     training-errors: {limit: 10000}
+    worst-case: {limit: 200}

@@ -1,23 +1,18 @@
-"""The device that does the work, and how to get true and fast float32 from it."""
+"""The device that does the work, and how to get true float32 from it."""
 
 import importlib.util
 import os
 import platform
 import re
 import shutil
-from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import torch
-import torch.nn.functional as F
-from torch import Tensor
-from torch.overrides import TorchFunctionMode
 
 from fgsm_repro.errors import BadInput
-
-# Below this many multiplications, oneDNN's set-up costs more than it saves.
-_SMALLEST_ONEDNN_PRODUCT = 2**22
+from fgsm_repro.kernels import faster_kernels
 
 
 def _check_supported(index: int) -> None:
@@ -79,56 +74,6 @@ def has_bfloat16(device: torch.device) -> bool:
     return bool(features.get("avx512_bf16") or features.get("amx_bf16"))
 
 
-class _OneDnnLinear(TorchFunctionMode):
-    def __torch_function__(
-        self,
-        function: Callable[..., Any],
-        types: Any,
-        args: tuple[Any, ...] = (),
-        kwargs: dict[str, Any] | None = None,
-    ) -> Any:
-        if function is F.linear and not kwargs:
-            x, weight, *bias = args
-            if (
-                x.dtype == weight.dtype == torch.float32
-                and type(weight) in (torch.Tensor, torch.nn.Parameter)
-                and not torch.is_autocast_enabled("cpu")
-                and x.ndim > 1
-                and x.layout == weight.layout == torch.strided
-                and weight.ndim == 2
-                and x.numel() * len(weight) >= _SMALLEST_ONEDNN_PRODUCT
-            ):
-                rows = x.reshape(-1, x.shape[-1]).to_mkldnn()
-                return F.linear(rows, weight, *bias).to_dense().view(*x.shape[:-1], -1)
-        return function(*args, **(kwargs or {}))
-
-
-def onednn_is_faster(device: torch.device) -> bool:
-    """Tell whether oneDNN multiplies float32 matrices faster here than PyTorch's default does.
-
-    The default on x86 is MKL, which uses AVX-512 on Intel's CPUs only. Only AMD's have SSE4a.
-    """
-    features = torch.cpu.get_capabilities()
-    return bool(
-        device.type == "cpu"
-        and torch.backends.mkldnn.is_available()
-        and features.get("avx512_f")
-        and features.get("sse4a")
-    )
-
-
-def onednn_linear(x: Tensor, weight: Tensor, bias: Tensor | None = None) -> Tensor:
-    """Compute `F.linear` with oneDNN, which takes transposed views as they are, but no autograd."""
-    if x.numel() * len(weight) < _SMALLEST_ONEDNN_PRODUCT:
-        return F.linear(x, weight, bias)
-    return torch.ops.mkldnn._linear_pointwise(x, weight, bias, "none", [], "")
-
-
-def fast_linear(device: torch.device) -> AbstractContextManager[Any]:
-    """Send the float32 linear layers of any model to oneDNN, where that is faster."""
-    return _OneDnnLinear() if onednn_is_faster(device) else nullcontext()
-
-
 @contextmanager
 def _true_float32(device: torch.device) -> Iterator[None]:
     """Undo any lowered precision. By default a GPU rounds what it convolves to 10 bits."""
@@ -171,6 +116,6 @@ def measuring(device: torch.device) -> Iterator[None]:
         torch.no_grad(),
         torch.autocast(device.type, enabled=False),
         _true_float32(device),
-        fast_linear(device),
+        faster_kernels(device),
     ):
         yield

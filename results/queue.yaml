@@ -23,6 +23,11 @@ queue:
   - {experiment: mnist-adv-training, seeds: 5}
   - {experiment: mnist-ensemble, seeds: 3, needs_gpu: true}
 
+  # These two go beyond the paper. Twenty seeds say how often a random start collapses.
+  - {experiment: mnist-defences, models: [random-start], seeds: 20}
+  - {experiment: mnist-defences, seeds: 3}
+  - {experiment: fashion-modern-net, seeds: 3}
+
   # The findings that compare clean errors get three seeds each.
   - {experiment: mnist-controls, models: [maxout, small-l1], seeds: 3}
   - {experiment: mnist-rubbish, models: [trained, untrained], seeds: 3}

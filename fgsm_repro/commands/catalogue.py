@@ -12,7 +12,7 @@ def list_experiments() -> None:
     for name in experiment_names():
         config = yaml_text.read(CONFIGS / f"{name}.yaml")
         times = [cost(name, profile) for profile in ("quick", "paper")]
-        cells.append([name, str(config["section"]), *times, config["title"]])
+        cells.append([name, str(config.get("section", "beyond")), *times, config["title"]])
     caption = (
         f"Times are estimates for one experiment from an empty model store ({costs_hardware()}). "
         "Experiments share their models."

@@ -6,7 +6,7 @@ from typing import Self
 import torch
 from torch import Tensor
 
-from fgsm_repro.hardware import fast_linear
+from fgsm_repro.kernels import faster_kernels
 
 LENGTH = 55.0
 RIDGE = 0.1
@@ -65,5 +65,5 @@ class Whitening:
 
 def _times(left: Tensor, right: Tensor) -> Tensor:
     """left @ right.T"""
-    with fast_linear(left.device):
+    with faster_kernels(left.device):
         return torch.nn.functional.linear(left, right.contiguous())

@@ -54,6 +54,7 @@ class ModuleNetwork(Trainable):
         if not any(weight.requires_grad for weight in module.parameters()):
             raise BadInput(f"{settings.source} has no weights to train.")
         super().__init__(adapter.classes)
+        adapter.may_be_dead = True
         self.adapter, self.output = adapter, adapter.output
 
     def forward(self, x: Tensor, noise: Noise | None = None) -> Tensor:

@@ -89,10 +89,7 @@ class Measuring:
             if subject.readings and name not in self.out.readings:
                 self.out.readings[name], self.checksums[name] = subject.readings, subject.checksums
             if how := collapse(records_of(subject)):
-                self.out.notes.append(
-                    f"{name}, seed {seed}, has collapsed: {how}. It looks robust under "
-                    "FGSM, and is not."
-                )
+                self.out.notes.append(f"The training of {name}, seed {seed}, collapsed: {how}.")
         return self._made[name]
 
     def _chosen(self, names: list[str], seed: int) -> list[Subject]:

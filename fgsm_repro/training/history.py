@@ -17,6 +17,7 @@ Record = dict[str, float]
 _PGD_STEPS = 10
 _JUMP = 30.0  # A rise of so many points in the PGD error is a collapse.
 _GAP = 50.0  # So is a PGD error that ends so far above the FGSM error.
+_NO_DEFENCE = 80.0  # A net that ends above this PGD error has gained nothing.
 
 
 def sample_size(images: int) -> int:
@@ -59,7 +60,7 @@ def robust_errors(
 
 
 def collapse(history: Sequence[Record]) -> str | None:
-    """Describe how a net came to resist one step and not several, or return None if it did not."""
+    """Describe how an adversarial training failed against PGD, or return None if it did not."""
     records = [record for record in history if "pgd_error" in record]
     if not records:
         return None
@@ -70,4 +71,6 @@ def collapse(history: Sequence[Record]) -> str | None:
         return f"its PGD error on a sample jumped from {before} to {now}"
     if last["pgd_error"] - last["fgsm_error"] >= _GAP:
         return f"its PGD error on a sample is {now}, where FGSM gives {last['fgsm_error']:.0f}%"
+    if last["pgd_error"] >= _NO_DEFENCE:
+        return f"its PGD error on a sample is still {now}"
     return None

@@ -14,6 +14,7 @@ from fgsm_repro.config.recipe import Adversarial
 from fgsm_repro.data import sources
 from fgsm_repro.data.dataset import Images
 from fgsm_repro.errors import BadInput, RunFailed
+from fgsm_repro.kernels import keep_freed_memory
 from fgsm_repro.models.classifier import Trainable
 from fgsm_repro.models.networks import initialised
 from fgsm_repro.training import history, schedule
@@ -57,6 +58,7 @@ class Snapshot:
 
 def stepper_for(job: Job, model: Trainable, images: Images, device: torch.device) -> Stepper:
     """Choose the fast step where there is one, and the general one otherwise."""
+    keep_freed_memory()
     recipe, bounds = job.recipe, sources.training_bounds(job.recipe)
     if getattr(recipe.objective, "clip", False) and bounds is None:
         raise BadInput(f"{job.name}: objective.clip needs bounds, and this data has none.")

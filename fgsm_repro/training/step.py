@@ -11,6 +11,7 @@ from torch import Tensor
 
 from fgsm_repro.config.recipe import Adversarial, Recipe
 from fgsm_repro.data.dataset import Images
+from fgsm_repro.kernels import faster_kernels
 from fgsm_repro.models.classifier import Trainable
 from fgsm_repro.models.external.surroundings import seed_torch, seeded
 from fgsm_repro.models.noise import Noise
@@ -113,7 +114,7 @@ class GeneralStepper(Stepper):
         self.bfloat16, self.device = bfloat16, images.x.device
         self.optimizer = optimizers.make(recipe.training, self.master)
         self.weights = [weight for weight in self.master.parameters() if weight.requires_grad]
-        self._training = False
+        self._training, self._kernels = False, faster_kernels(self.device)
         self._seed, self._rates = 0, list[float]()
         with seeded(0, self.device):
             self._count_random_bits()
@@ -142,7 +143,7 @@ class GeneralStepper(Stepper):
         x, objective = self._augmented(batch.x, noise), self.recipe.objective
         # A caller's own autocast block would otherwise keep the last step's bfloat16 weights.
         torch.clear_autocast_cache()
-        with torch.autocast(self.device.type, torch.bfloat16, enabled=self.bfloat16):
+        with torch.autocast(self.device.type, torch.bfloat16, enabled=self.bfloat16), self._kernels:
             return batch_loss(
                 objective, self.master, x, batch.y, noise, self.bounds, self._gradient_at
             )

@@ -52,6 +52,9 @@ class Adapter(Classifier):
     The module must be in eval mode, and is not changed.
     """
 
+    # A training can kill every unit. Such a net ignores its input, and truly has no gradient.
+    may_be_dead = False
+
     def __init__(self, module: nn.Module, x: Tensor, stated: ModuleSettings, known: Known) -> None:
         super().__init__()
         self.bounds = known.bounds or (float(x.min()), float(x.max()))
@@ -192,7 +195,9 @@ class Adapter(Classifier):
         if not lowest <= highest:
             gradient = self._without_nan(x, gradient, at_scores, strict=strict)
         if strict:
-            self._gradient_seen = self._gradient_seen or lowest != 0 or highest != 0
+            flat = lowest == highest == 0
+            is_dead = flat and self.may_be_dead and bool((scores == scores[:1]).all())
+            self._gradient_seen = self._gradient_seen or not flat or is_dead
             self._check_saturation(scores, gradient)
         return scores, gradient
 

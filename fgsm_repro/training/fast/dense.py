@@ -10,7 +10,7 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor
 
-from fgsm_repro import hardware
+from fgsm_repro import kernels
 from fgsm_repro.models.layered import Layered, route
 from fgsm_repro.models.noise import Noise
 from fgsm_repro.names import GradientKind
@@ -31,8 +31,8 @@ class DenseBackprop:
             for index in range(self.depth)
         ]
         first = self.weights[0][0]
-        self.onednn = first.dtype == torch.float32 and hardware.onednn_is_faster(first.device)
-        self.linear = hardware.onednn_linear if self.onednn else F.linear
+        self.onednn = first.dtype == torch.float32 and kernels.onednn_is_faster(first.device)
+        self.linear = kernels.onednn_linear if self.onednn else F.linear
 
     def _forward(self, x: Tensor, noise: Noise | None, layers: range, tape: _Tape) -> Tensor:
         for index in layers:

@@ -1,0 +1,155 @@
+"""Faster ways for a CPU to do what any model asks of it. They change nothing but rounding."""
+
+from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext
+from functools import cache
+from typing import Any
+
+import torch
+import torch.nn.functional as F
+from torch import Tensor
+from torch.overrides import TorchFunctionMode
+
+# Below this many multiplications, oneDNN's set-up costs more than it saves.
+_SMALLEST_ONEDNN_PRODUCT = 2**22
+_PLAIN_TENSORS = (Tensor, torch.nn.Parameter)
+
+
+def onednn_is_faster(device: torch.device) -> bool:
+    """Tell whether oneDNN multiplies float32 matrices faster here than PyTorch's default does.
+
+    The default on x86 is MKL, which uses AVX-512 on Intel's CPUs only. Only AMD's have SSE4a.
+    """
+    features = torch.cpu.get_capabilities()
+    return bool(
+        device.type == "cpu"
+        and torch.backends.mkldnn.is_available()
+        and features.get("avx512_f")
+        and features.get("sse4a")
+    )
+
+
+def onednn_linear(x: Tensor, weight: Tensor, bias: Tensor | None = None) -> Tensor:
+    """Compute `F.linear` with oneDNN, which takes transposed views as they are, but no autograd."""
+    if x.numel() * len(weight) < _SMALLEST_ONEDNN_PRODUCT:
+        return F.linear(x, weight, bias)
+    return torch.ops.mkldnn._linear_pointwise(x, weight, bias, "none", [], "")
+
+
+@cache
+def keep_freed_memory() -> None:
+    """Stop glibc from returning activations to the system after each step, to fault them in again.
+
+    It keeps blocks up to the largest size that it has seen freed, which can be at most 32 MiB.
+    """
+    torch.empty(31 * 2**20, dtype=torch.uint8, device="cpu")
+
+
+def _linear(x: Tensor, weight: Tensor, bias: Tensor | None = None) -> Tensor:
+    suits = (
+        x.dtype == weight.dtype == torch.float32
+        and x.ndim > 1
+        and weight.ndim == 2
+        and x.numel() * len(weight) >= _SMALLEST_ONEDNN_PRODUCT
+        and not torch.is_autocast_enabled("cpu")
+    )
+    if not suits:
+        return F.linear(x, weight, bias)
+    rows = x.reshape(-1, x.shape[-1]).to_mkldnn()
+    return F.linear(rows, weight, bias).to_dense().view(*x.shape[:-1], -1)
+
+
+class _StridedInputGradient(torch.autograd.Function):
+    """Gives a convolution of stride 2 its input's gradient, as a convolution of stride 1.
+
+    Each pixel of a 2 x 2 tile becomes a channel. With few channels this is up to three times as
+    fast as oneDNN's own, and an attack spends much of its time there.
+    """
+
+    @staticmethod
+    def forward(ctx: Any, output: Tensor, x: Tensor, weight: Tensor, padding: Any) -> Tensor:
+        ctx.mark_dirty(output)
+        ctx.save_for_backward(weight)
+        ctx.size, ctx.padding = x.shape[2:], padding
+        return output
+
+    @staticmethod
+    def backward(ctx: Any, gradient: Tensor) -> tuple[Tensor, Tensor, None, None]:
+        weight = ctx.saved_tensors[0].to(gradient.dtype)
+        _, channels, rows, columns = weight.shape
+        tiles = (
+            F.pad(weight, (0, columns % 2, 0, rows % 2)).unflatten(3, (-1, 2)).unflatten(2, (-1, 2))
+        )
+        tiles = tiles.flip(2, 4).permute(3, 5, 1, 0, 2, 4).flatten(0, 2)
+        spread = F.conv2d(gradient, tiles, padding=(tiles.shape[2] - 1, tiles.shape[3] - 1))
+        count, _, high, wide = spread.shape
+        pixels = spread.permute(0, 2, 3, 1).reshape(count, high, wide, 2, 2 * channels)
+        pixels = pixels.transpose(2, 3).reshape(count, 2 * high, 2 * wide, channels)
+        (top, left), (height, width) = ctx.padding, ctx.size
+        # Negative padding crops. A last row that no window reached gets a gradient of zero.
+        edges = (0, 0, -left, width + left - 2 * wide, -top, height + top - 2 * high)
+        return gradient, F.pad(pixels, edges).permute(0, 3, 1, 2), None, None
+
+
+def _conv2d(x: Tensor, weight: Tensor, *rest: Any) -> Tensor:
+    # `nn.Conv2d` passes the bias, the stride, the padding, the dilation and the groups.
+    suits = (
+        x.requires_grad
+        and torch.is_grad_enabled()
+        and x.ndim == 4
+        and len(rest) == 5
+        and (rest[1], rest[3], rest[4]) == ((2, 2), (1, 1), 1)
+        and isinstance(rest[2], tuple)
+        and min(weight.shape[2:]) > 2
+        and x.shape[1] <= (4 if weight.shape[3] % 2 else 16)
+    )
+    if not suits:
+        return F.conv2d(x, weight, *rest)
+    return _StridedInputGradient.apply(
+        F.conv2d(x.detach(), weight, *rest), x, weight.detach(), rest[2]
+    )
+
+
+def _flatten(x: Tensor, *dimensions: int) -> Tensor:
+    """Have the gradient come back with its channels last too.
+
+    A mix of layouts is ten times slower.
+    """
+    if x.requires_grad and x.ndim == 4 and not x.is_contiguous():
+        x = x.view_as(x)
+        if x.requires_grad:
+            x.register_hook(lambda gradient: gradient.contiguous(memory_format=torch.channels_last))
+    return x.flatten(*dimensions)
+
+
+class _Faster(TorchFunctionMode):
+    def __init__(self, device: torch.device) -> None:
+        super().__init__()
+        self.faster: dict[Any, Callable[..., Tensor]] = {
+            F.conv2d: _conv2d,
+            Tensor.flatten: _flatten,
+            torch.flatten: _flatten,
+        }
+        if onednn_is_faster(device):
+            self.faster[F.linear] = _linear
+
+    def __torch_function__(
+        self,
+        function: Callable[..., Any],
+        types: Any,
+        args: tuple[Any, ...] = (),
+        kwargs: dict[str, Any] | None = None,
+    ) -> Any:
+        if (faster := self.faster.get(function)) and not kwargs:
+            tensors = [given for given in args[:2] if isinstance(given, Tensor)]
+            if all(type(t) in _PLAIN_TENSORS and t.layout == torch.strided for t in tensors):
+                return faster(*args)
+        return function(*args, **(kwargs or {}))
+
+
+def faster_kernels(device: torch.device) -> AbstractContextManager[Any]:
+    """Use these kernels for whatever any model computes in a block."""
+    if device.type != "cpu":
+        return nullcontext()
+    keep_freed_memory()
+    return _Faster(device)
