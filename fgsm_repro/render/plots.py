@@ -1,132 +1,193 @@
-"""Curves, bars and heat maps, drawn from a result's rows. Several seeds show as their mean."""
+"""Curves, bars and heat maps, drawn from a result's rows with their spread over the seeds."""
 
-from collections import defaultdict
+import math
 from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
+from matplotlib.artist import Artist
 from matplotlib.axes import Axes
+from matplotlib.lines import Line2D
+from matplotlib.patches import Patch
+from matplotlib.ticker import MaxNLocator
 
 from fgsm_repro.config.figures import Plot
 from fgsm_repro.config.vary import as_text
 from fgsm_repro.render.drawing import INK, Figure, canvas, literal
-from fgsm_repro.results.rows import LABELS, QUANTITIES, heading, over_all_seeds, with_varied_columns
+from fgsm_repro.render.series import Series, series_of
+from fgsm_repro.results.rows import NOT_PERCENTAGES, heading
 from fgsm_repro.results.statistics import Row
 
-_DASHES = ("-", "--", ":", "-.")
-_MARKERS = "os^Dv<"
-_HATCHES = ("", "//", "..", "xx")
+_DASHES: tuple[Any, ...] = ("-", "--", ":", "-.")
+_MARKERS = "os^Dv<>"
+_HATCHES = ("", "//", "..", "xx", "\\\\")
+_MOST_MARKED_POINTS = 20
+_MOST_LEGEND_ENTRIES = 24
+# About so many characters of 10-point text fit across a plot.
+_CHARACTERS_ACROSS = 48
+
+Legend = dict[str, Artist]
 
 
 def draw(plot: Plot, rows: Sequence[Row]) -> Figure:
-    chosen = [row for row in over_all_seeds(rows) if any(part.matches(row) for part in plot.rows)]
-    chosen = [row for row in map(with_varied_columns, chosen) if row.get(plot.x) is not None]
-    figure = canvas(2.8 + 4.2 * len(plot.y), 4.4)
-    panels = figure.subplots(1, len(plot.y), squeeze=False)[0]
+    """Draw a panel for each quantity, one above another, under one legend."""
+    series = series_of(plot, rows)
+    places = list(dict.fromkeys(x for each in series for x in each.points))
+    figure = canvas(1)
+    panels = figure.subplots(len(plot.y), squeeze=False, sharex=True)[:, 0]
+    draw_panel = {"curves": _curves, "bars": _bars, "heatmap": _heatmap}[plot.kind]
     for axes, quantity in zip(panels, plot.y, strict=True):
-        axes.set(xlabel=literal(plot.x_label or plot.x), ylabel=heading(quantity, unit=True))
-        series = _series(chosen, plot.x, quantity)
-        {"curves": _curves, "bars": _bars, "heatmap": _heatmap}[plot.kind](axes, series)
-        if plot.logarithmic:
-            axes.set(xscale="log", yscale="log")
-    handles, names = panels[0].get_legend_handles_labels()
-    if handles:
-        figure.legend(handles, names, loc="outside right upper", fontsize=8, handlelength=3.5)
+        axes.set_ylabel(heading(quantity, unit=True))
+        axes.spines[["top", "right"]].set_visible(False)
+        legend = draw_panel(axes, series, places, quantity)
+        if plot.logarithmic and plot.kind != "heatmap":
+            axes.set_yscale("log")
+    if plot.kind != "curves" or not _are_numbers(places):
+        extra_height = _name_columns(panels[-1], places)
+    else:
+        extra_height = 0.0
+        _number_axis(panels[-1], places, logarithmic=plot.logarithmic)
+    panels[-1].set_xlabel(literal(plot.x_label or heading(plot.x), _CHARACTERS_ACROSS))
+    extra_height += _add_legend(figure, legend)
+    panel_height = max(2.4, 0.5 * len(series)) if plot.kind == "heatmap" else 2.1
+    figure.set_figheight(min(1.1 + panel_height * len(plot.y) + extra_height, 30))
     return figure
 
 
-Series = dict[tuple[str, ...], dict[Any, float]]
+def _are_numbers(places: Sequence[Any]) -> bool:
+    return not any(isinstance(place, str) for place in places)
 
 
-def _series(rows: Sequence[Row], x: str, quantity: str) -> Series:
-    """Group points by their model, and then by whichever other labels tell them apart."""
-    measured = {*QUANTITIES, "n", "seeds", "outdated"}
-    keys = dict.fromkeys(
-        key for row in rows for key in row if not key.endswith(("_interval", "_values"))
-    )
-    others = [key for key in keys if key not in (x, "model", "measurement", "clipped", *measured)]
-    if x in QUANTITIES:  # Then a varied setting runs along each curve.
-        others = [key for key in others if key in LABELS]
-    differing = [name for name in others if len({as_text(row.get(name)) for row in rows}) > 1]
-
-    def key_of(row: Row, names: Sequence[str]) -> tuple[str, ...]:
-        parts = [_part(name, row.get(name)) for name in names]
-        return ("" if x == "model" else row["model"], *parts)
-
-    def place(row: Row) -> Any:
-        return as_text(row[x]) if isinstance(row[x], dict | list) else row[x]
-
-    if (
-        len({(key_of(row, differing), place(row)) for row in rows}) < len(rows)
-        and x != "measurement"
-    ):
-        differing.append("measurement")
-    series: Series = defaultdict(dict)
-    for row in rows:
-        value = row.get(quantity)
-        series[key_of(row, differing)][place(row)] = np.nan if value is None else value
-    return series
+def _value(row: Row | None, quantity: str) -> float:
+    value = row.get(quantity) if row else None
+    return math.nan if value is None else value
 
 
-def _part(name: str, value: Any) -> str:
-    if value is None:
-        return ""
-    return value if isinstance(value, str) else f"{name} {as_text(value)}"
+def _seeds(row: Row | None, quantity: str) -> list[float]:
+    """Return each seed's value, where there are several."""
+    values = row.get(f"{quantity}_values", []) if row else []
+    defined = [value for value in values if value is not None]
+    return defined if len(defined) > 1 else []
 
 
-def _name(key: tuple[str, ...]) -> str:
+def _number_axis(axes: Axes, places: Sequence[float], *, logarithmic: bool) -> None:
+    if logarithmic:
+        axes.set_xscale("log")
+    else:
+        whole = all(isinstance(place, int) for place in places)
+        axes.xaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10], integer=whole))
+
+
+def _name_columns(axes: Axes, places: Sequence[Any]) -> float:
+    """Name each column, and return the inches that slanted names need."""
+    step = max(math.ceil(len(places) / 20), 1)
+    names = [as_text(place) for place in places[::step]]
+    longest = max(map(len, names), default=0)
+    style: dict[str, Any] = {}
+    if (longest + 1) * len(names) > _CHARACTERS_ACROSS - 10:
+        style = {"rotation": 45 if len(names) <= 12 else 90, "ha": "right", "va": "center"}
+        style["rotation_mode"] = "anchor"
+    lines = 2 if len(names) <= 7 else 1
+    axes.set_xticks(range(0, len(places), step), [literal(n, 28, lines) for n in names], **style)
+    return 0.055 * min(longest, 28) if style else 0.0
+
+
+def _add_legend(figure: Figure, legend: Legend) -> float:
+    """Put the legend above the panels, and return the inches that it needs."""
+    entries = [(name, handle) for name, handle in legend.items() if name]
+    if not entries:
+        return 0.0
+    if (extra := len(entries) - _MOST_LEGEND_ENTRIES) > 0:
+        entries[_MOST_LEGEND_ENTRIES:] = [(f"and {extra} more", Line2D([], [], linestyle=""))]
+    columns = 2 if max(len(name) for name, _ in entries) <= 22 else 1
     # A legend skips a label that starts with an underscore.
-    return literal("\N{ZERO WIDTH SPACE}" + ", ".join(filter(None, key)))
+    names = ["\N{ZERO WIDTH SPACE}" + literal(name, _CHARACTERS_ACROSS) for name, _ in entries]
+    handles = [handle for _, handle in entries]
+    figure.legend(
+        handles, names, loc="outside upper center", ncols=columns, frameon=False, handlelength=2.6
+    )
+    return 0.21 * math.ceil(sum(1 + name.count("\n") for name in names) / columns)
 
 
-def _curves(axes: Axes, series: Series) -> None:
-    """A colour and a marker for each model, and a dash for each attack."""
-    models = list(dict.fromkeys(key[0] for key in series))
-    variants = list(dict.fromkeys(key[1:] for key in series))
-    for key, points in series.items():
-        model, variant = models.index(key[0]), variants.index(key[1:])
-        axes.plot(
-            *zip(*sorted(points.items()), strict=True),
-            label=_name(key),
-            color=INK[model % len(INK)],
-            marker=_MARKERS[model % len(_MARKERS)],
-            markersize=4,
-            linestyle=_DASHES[variant % len(_DASHES)],
-        )
+def _colour(index: int) -> dict[str, Any]:
+    return {"color": INK[index % len(INK)], "marker": _MARKERS[index % len(_MARKERS)], "ms": 4}
+
+
+def _curves(axes: Axes, series: Sequence[Series], places: list[Any], quantity: str) -> Legend:
+    """Give each model a colour and each condition a dash. A band spans the seeds."""
+    models = list(dict.fromkeys(each.model for each in series))
+    conditions = list(dict.fromkeys(each.condition for each in series))
+    names = list(dict.fromkeys(each.name for each in series))
+    # Where models and conditions cross, the legend explains the colours and the dashes apart.
+    crossed = len(models) > 1 and 1 < len(conditions) <= len(_DASHES)
+    legend: Legend = {}
+    for each in series:
+        style = _colour(models.index(each.model) if crossed else names.index(each.name))
+        style["linestyle"] = _DASHES[conditions.index(each.condition) % len(_DASHES)]
+        if len(each.points) > _MOST_MARKED_POINTS:
+            style["marker"] = ""
+        if len(series) > len(names):  # Each seed has a curve of its own.
+            style |= {"linewidth": 1, "alpha": 0.8, "ms": 2.5}
+        positions = {x if _are_numbers(places) else places.index(x): x for x in each.points}
+        xs = sorted(positions)
+        rows = [each.points[positions[x]] for x in xs]
+        (legend[each.name],) = axes.plot(xs, [_value(row, quantity) for row in rows], **style)
+        _spread(axes, xs, [_seeds(row, quantity) for row in rows], style["color"])
     axes.grid(alpha=0.3)
+    if not crossed:
+        return legend
+    legend = {model: Line2D([], [], **_colour(index)) for index, model in enumerate(models)}
+    for condition, dash in zip(conditions, _DASHES, strict=False):
+        legend[condition] = Line2D([], [], color="#555555", linestyle=dash)
+    return legend
 
 
-def _columns(axes: Axes, series: Series) -> list[Any]:
-    columns = list(dict.fromkeys(x for points in series.values() for x in points))
-    names = [literal(str(column)) for column in columns]
-    slant: dict[str, Any] = {"rotation": 30, "ha": "right"} if len("".join(names)) > 30 else {}
-    axes.set_xticks(range(len(columns)), names, **slant)
-    return columns
-
-
-def _bars(axes: Axes, series: Series) -> None:
-    columns, width = _columns(axes, series), 0.8 / max(len(series), 1)
-    for index, (key, points) in enumerate(series.items()):
-        axes.bar(
-            np.arange(len(columns)) - 0.4 + (index + 0.5) * width,
-            [points.get(column, np.nan) for column in columns],
-            width,
-            label=_name(key),
-            color=("#7a7a7a", "#9ecae1", "#ffffff")[index % 3],
-            edgecolor="black",
-            hatch=_HATCHES[index % len(_HATCHES)],
-        )
-
-
-def _heatmap(axes: Axes, series: Series) -> None:
-    if not series:
+def _spread(axes: Axes, xs: Sequence[float], seeds: Sequence[list[float]], colour: str) -> None:
+    """Shade from the lowest seed to the highest, and draw each seed as a small dot."""
+    if not any(seeds):
         return
-    columns = _columns(axes, series)
-    grid = np.array([[points.get(x, np.nan) for x in columns] for points in series.values()])
-    image = axes.imshow(grid, cmap="Greys", vmin=0, vmax=100, aspect="auto")
-    axes.figure.colorbar(image, ax=axes, label=axes.get_ylabel())
-    axes.set_yticks(range(len(series)), [_name(key) for key in series])
+    low, high = ([end(values, default=math.nan) for values in seeds] for end in (min, max))
+    axes.fill_between(xs, low, high, color=colour, alpha=0.15, linewidth=0)
+    dots = [(x, value) for x, values in zip(xs, seeds, strict=True) for value in values]
+    axes.plot(*zip(*dots, strict=True), ".", color=colour, markersize=3, alpha=0.5)
+
+
+def _bars(axes: Axes, series: Sequence[Series], places: list[Any], quantity: str) -> Legend:
+    """Draw each mean as a bar, with a dot for each seed."""
+    width, legend = 0.8 / max(len(series), 1), Legend()
+    for index, each in enumerate(series):
+        style: dict[str, Any] = {"facecolor": (INK[index % len(INK)], 0.45), "edgecolor": "#333333"}
+        style |= {"hatch": _HATCHES[index % len(_HATCHES)], "linewidth": 0.6}
+        centres = np.arange(len(places)) - 0.4 + (index + 0.5) * width
+        rows = [each.points.get(place) for place in places]
+        axes.bar(centres, [_value(row, quantity) for row in rows], width, **style)
+        for centre, row in zip(centres, rows, strict=True):
+            if values := _seeds(row, quantity):
+                offsets = np.linspace(-0.25, 0.25, len(values)) * width
+                axes.plot(centre + offsets, values, ".", color="black", markersize=4)
+        legend[each.name] = Patch(**style)
+    return legend
+
+
+def _heatmap(axes: Axes, series: Sequence[Series], places: list[Any], quantity: str) -> Legend:
+    """Shade each cell by its mean. Where there is room, it also gives the range of the seeds."""
+    if not series:
+        return {}
+    rows = [[each.points.get(place) for place in places] for each in series]
+    grid = np.array([[_value(row, quantity) for row in line] for line in rows])
+    is_percentage = quantity not in NOT_PERCENTAGES
+    highest, digits = (100, ".0f") if is_percentage else (np.nanmax(grid, initial=0), ".2g")
+    axes.imshow(grid, cmap="Blues", vmin=0, vmax=highest, aspect="auto")
+    axes.set_title(axes.get_ylabel(), fontsize=10)
+    axes.set_yticks(range(len(series)), [literal(each.name, 18) for each in series])
     axes.set_ylabel("tested model")
-    for (row, column), value in np.ndenumerate(grid):
-        ink = "white" if value > 55 else "black"
-        axes.text(column, row, f"{value:.0f}", ha="center", va="center", color=ink)
+    for (line, column), value in np.ndenumerate(grid):
+        if math.isnan(value):
+            continue
+        text = f"{value:{digits}}"
+        if len(places) <= 6 and (values := _seeds(rows[line][column], quantity)):
+            low, high = (f"{end(values):{digits}}" for end in (min, max))
+            text += "" if low == high else f"\n({low}\N{EN DASH}{high})"
+        ink = "white" if value > 0.55 * highest else "black"
+        axes.text(column, line, text, ha="center", va="center", color=ink, fontsize=9)
+    return {}

@@ -1,4 +1,4 @@
-"""Which of the paper's numbers hold, according to some results."""
+"""Which of the paper's numbers hold, according to some results, and which results are a user's."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -8,158 +8,155 @@ from pathlib import Path
 
 from fgsm_repro.config import yaml_text
 from fgsm_repro.files import RESULTS, experiment_names
-from fgsm_repro.render import tables
+from fgsm_repro.render import tables, wording
+from fgsm_repro.render.claim_lines import HEADINGS, Line, run_command
 from fgsm_repro.render.costs import cost, costs_hardware
-from fgsm_repro.render.text import Table
-from fgsm_repro.results.claims import PaperClaim, ledger
-from fgsm_repro.results.document import ClaimResult, FindingResult, Result
+from fgsm_repro.render.text import Table, counted, joined
+from fgsm_repro.results.claims import ledger
+from fgsm_repro.results.document import FILE, FindingResult, Result
 
 Located = tuple[Path, Result]
 
-INTERVALS = (
-    "Values are percentages. With one seed, the 95% interval covers the sampling of test images "
-    "only, not the luck of training. With several, it is Student's t interval over the seeds, and "
-    "never narrower than that sampling interval. A claim is reproduced when our mean lies within "
-    "its tolerance of the paper's value. It is fitted if a setting was chosen to meet it."
-)
 NOTES_FILE = RESULTS / "notes.yaml"
+SHIPPED = "These are the reference results that ship with fgsm-repro."
 
 
-@dataclass(frozen=True)
-class Line:
-    claim: PaperClaim
-    profile: str
-    result: Result | None = None
-    measured: ClaimResult | None = None
+def current(found: Sequence[Located]) -> list[Located]:
+    """Keep the newest result of each experiment, profile and set of changes.
 
-    @property
-    def verdict(self) -> str:
-        if not (self.result and self.measured):
-            return "not run"
-        return tables.verdict(self.measured, self.result)
+    Older releases left the result of an edited config beside the one that it replaced.
+    """
 
-    @property
-    def status(self) -> str:
-        return (self.measured.verdict or "no verdict") if self.measured else "not run"
+    def age(located: Located) -> tuple[str, float]:
+        folder, result = located
+        return str(result.provenance.get("date")), (folder / FILE).stat().st_mtime
 
-    @property
-    def command(self) -> str:
-        command = f"fgsm-repro run {self.claim.experiment}"
-        command += " --profile quick" * (self.profile == "quick")
-        seeds = len(self.result.seeds) if self.result else 1
-        return command + f" --seeds {seeds}" * (seeds > 1)
-
-    @property
-    def distance(self) -> float | None:
-        """From the paper's value, in tolerances. A lower bound that is met counts as 0."""
-        if self.measured is None or (mean := self.measured.mean) is None:
-            return None
-        if isinstance(self.claim.paper, str):
-            return 0.0 if self.claim.verdict(mean) == "reproduced" else -2.0
-        return (mean - self.claim.paper) / self.claim.tolerance
-
-    @property
-    def cells(self) -> list[str]:
-        ours = tables.ours(self.measured) if self.measured else ["-", "-"]
-        seeds = str(len(self.measured.values)) if self.measured else "-"
-        return [tables.stated(self.claim.paper, self.claim.tolerance), *ours, seeds, self.verdict]
+    newest: dict[object, Located] = {}
+    for folder, result in sorted(found, key=age):
+        if result.profile:
+            key: object = (result.experiment, result.profile, result.stock, *sorted(result.changes))
+        else:  # Every `attack` has the same name, so its title and its --out tell it from others.
+            key = (result.experiment, result.title, folder.parent)
+        newest[key] = folder, result
+    order = {name: index for index, name in enumerate(experiment_names())}
+    return sorted(
+        newest.values(), key=lambda pair: (order.get(pair[1].experiment, len(order)), pair[0])
+    )
 
 
 @dataclass(frozen=True)
 class Scorecard:
-    """Scores one profile, the paper's if any result has it. No quick number fills a gap in it."""
+    """Scores the project's experiments of one profile, which is the paper's if any has claims.
+
+    No quick number fills a gap in it, and neither does a run with changed settings.
+    """
 
     found: Sequence[Located]
     origin: str
 
     @cached_property
+    def _current(self) -> list[Located]:
+        return current(self.found)
+
+    @cached_property
+    def _stock(self) -> list[Located]:
+        return [pair for pair in self._current if pair[1].stock and pair[1].profile]
+
+    @cached_property
     def profile(self) -> str:
-        return "paper" if any(r.profile == "paper" for _, r in self.found) else "quick"
+        at_scale = any(result.profile == "paper" and result.claims for _, result in self._stock)
+        return "paper" if at_scale else "quick"
 
     @cached_property
     def scored(self) -> list[Located]:
-        """Unchanged settings come first, and then more seeds."""
-        chosen = [pair for pair in self.found if pair[1].profile == self.profile]
-        order = {name: index for index, name in enumerate(experiment_names())}
-        return sorted(
-            chosen,
-            key=lambda p: (
-                order.get(p[1].experiment, len(order)),
-                not p[1].stock,
-                -len(p[1].seeds),
-            ),
-        )
+        """Return the results behind the scorecard. There are none unless some claim was run."""
+        chosen = [pair for pair in self._stock if pair[1].profile == self.profile]
+        return chosen if any(result.claims for _, result in chosen) else []
 
     @cached_property
-    def illustrations(self) -> list[Located]:
-        """Quick results lend their figures, so labelled, to experiments not run at paper scale."""
-        have = {result.experiment for _, result in self.scored}
-        lent = {r.experiment: (f, r) for f, r in self.found if r.stock and r.experiment not in have}
-        return [*self.scored, *lent.values()]
+    def others(self) -> list[Located]:
+        """Return the results that are shown one by one, with users' own designs first.
+
+        A quick run of one of the project's experiments yields to its run at paper scale.
+        """
+        at_scale = {result.experiment for _, result in self._stock if result.profile == "paper"}
+        scored = {folder for folder, _ in self.scored}
+        shown = [
+            (folder, result)
+            for folder, result in self._current
+            if folder not in scored
+            if not (result.stock and result.profile == "quick" and result.experiment in at_scale)
+        ]
+        return sorted(shown, key=lambda pair: pair[1].stock)
 
     @cached_property
     def lines(self) -> list[Line]:
+        """Return a line for each of the paper's numbers, whether or not it was run."""
         lines = {name: Line(claim, self.profile) for name, claim in ledger().items()}
-        for _, result in reversed(self.scored):
+        for _, result in self.scored:
             for claim in (claim for claim in result.claims if claim.id in lines):
-                lines[claim.id] = Line(ledger()[claim.id], self.profile, result, claim)
+                line = Line(ledger()[claim.id], self.profile, result, claim)
+                note = self._note("claims", claim.id) if line.status == "differs" else ""
+                lines[claim.id] = replace(line, note=note)
         return list(lines.values())
 
     @property
     def headline(self) -> str:
+        if not self.scored:
+            return f"This report has {counted(len(self.others), 'result')}."
         total, count = len(self.lines), Counter(line.status for line in self.lines)
-        measured = total - count["not run"]
         if self.profile == "quick":
             return (
-                f"Quick profile: {measured} of the paper's {total} numbers were measured on short "
-                "schedules, so none gets a verdict."
+                f"Quick profile: {total - count[tables.NOT_RUN]} of the paper's {total} numbers "
+                "were measured on short schedules, so none gets a verdict."
             )
         fitted = sum(line.verdict.startswith("reproduced, fitted") for line in self.lines)
         parts = [
             f"{count['reproduced']} are reproduced ({fitted} of them fitted)",
             f"{count['differs']} differ",
         ]
-        for status, words in (("no verdict", "had other settings"), ("not run", "were not run")):
-            parts += [f"{count[status]} {words}"] * bool(count[status])
-        return f"Of the paper's {total} numbers, {', '.join(parts[:-1])} and {parts[-1]}."
+        for status, words in (
+            (tables.NO_VERDICT, "have no verdict"),
+            (tables.NOT_RUN, "were not run"),
+        ):
+            if count[status]:
+                parts.append(f"{count[status]} {words}")
+        headline = f"Of the paper's {total} numbers, {joined(parts)}."
+        if outdated := sum(bool(line.measured and line.measured.outdated) for line in self.lines):
+            headline += f" A recipe has since been corrected for {outdated} of them."
+        return headline
 
-    def table(self, *, full: bool) -> Table:
-        """`full` adds what each claim is about, and its command."""
-        headings = ["claim", "section", "paper", "ours", "95% interval", "seeds", "verdict"]
-        cells = [[line.claim.id, line.claim.section, *line.cells] for line in self.lines]
-        if full:
-            headings = [headings[0], "quantity", *headings[1:], "command"]
-            for row, line in zip(cells, self.lines, strict=True):
-                row[1:] = [line.claim.quantity, *row[1:], line.command]
-        title = f"The paper's numbers ({self.profile} profile)"
-        return Table(title, headings, cells, INTERVALS, spare=["section", "95% interval"])
+    def table(self) -> Table:
+        """Tabulate every claim by its id, as the terminal shows them."""
+        cells = [[line.claim.id, line.claim.section, *line.cells.values()] for line in self.lines]
+        return Table(
+            f"The paper's numbers ({self.profile} profile)",
+            ["claim", "section", *HEADINGS],
+            cells,
+            wording.KEY_TO_CLAIMS,
+            spare=["section", "95% interval", "exact gradient", "seeds"],
+        )
 
     @cached_property
     def _notes(self) -> dict[str, dict[str, str]]:
         return yaml_text.read(NOTES_FILE)
 
+    def _note(self, kind: str, name: str) -> str:
+        """Return a note. It was written of the reference results, and says so beside any others."""
+        note = self._notes[kind].get(name, "")
+        return f"On the reference results: {note}" if note and self.origin != SHIPPED else note
+
+    def note_on(self, finding: FindingResult) -> str:
+        return self._note("findings", finding.id)
+
     @property
     def explanations(self) -> dict[str, str]:
-        """What we know of each claim that differs."""
-        notes = self._notes["claims"]
-        differing = (line.claim.id for line in self.lines if line.status == "differs")
-        return {name: notes[name] for name in differing if name in notes}
+        """Return what we know of each claim that differs."""
+        return {line.claim.id: line.note for line in self.lines if line.note}
 
     @property
     def findings(self) -> list[tuple[Result, FindingResult]]:
         return [(result, finding) for _, result in self.scored for finding in result.findings]
-
-    def finding_tables(self, *, in_paper: bool) -> list[Table]:
-        """Those on the paper's text have a section. The others go beyond it."""
-        leads = self._notes["findings"]
-        return [
-            replace(
-                tables.finding_table(finding, result),
-                lead=leads.get(finding.id, "") if result.stock else "",
-            )
-            for result, finding in self.findings
-            if (finding.section is not None) == in_paper
-        ]
 
     @property
     def runs(self) -> Table:
@@ -167,22 +164,23 @@ class Scorecard:
         for _, result in self.scored:
             made, trainings = result.provenance, result.provenance.get("trainings", [])
             devices = {str(training.get("device", made.get("device"))) for training in trainings}
-            where = [", ".join(sorted(devices)) or "-", str(made.get("hardware", "-"))]
+            hardware = {str(run.get("hardware", "-")) for run in made.get("runs") or [made]}
+            where = [", ".join(sorted(devices)) or "-", "; ".join(sorted(hardware))]
             capped = sum(bool(training.get("capped")) for training in trainings)
             cells.append([result.experiment, str(len(result.seeds)), *where, str(capped)])
         headings = ["experiment", "seeds", "trained on", "measured on", "capped"]
         caption = (
-            "A seed gives another net on a GPU than on a CPU. Capped counts the trainings that "
-            "their recipe's limit on epochs ended, before their stopping rule did."
+            "A seed gives another net on a GPU than on a CPU, so a seed that ran on both counts "
+            "twice in a claim. Capped counts the trainings that reached their recipe's limit on "
+            "epochs before their stopping rule ended them."
         )
-        return Table("The runs", headings, cells, caption)
+        return Table("", headings, cells, caption)
 
     @property
     def not_run(self) -> Table:
         have = {result.experiment for _, result in self.scored}
-        option = " --profile quick" * (self.profile == "quick")
         cells = [
-            [name, cost(name, self.profile), f"fgsm-repro run {name}{option}"]
+            [name, cost(name, self.profile), run_command(name, self.profile)]
             for name in experiment_names()
             if name not in have
         ]

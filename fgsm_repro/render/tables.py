@@ -3,9 +3,11 @@
 import csv
 import io
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 from fgsm_repro.config.vary import as_text
+from fgsm_repro.files import experiment_names
 from fgsm_repro.render.text import Table, for_csv, for_markdown
 from fgsm_repro.results import document
 from fgsm_repro.results.document import ClaimResult, FindingResult, Measured, Result
@@ -18,6 +20,9 @@ from fgsm_repro.results.rows import (
     with_varied_columns,
 )
 from fgsm_repro.results.statistics import Row
+
+NOT_RUN = "not run"
+NO_VERDICT = "no verdict"
 
 
 def number(value: float | None) -> str:
@@ -34,14 +39,72 @@ def stated(paper: float | str | None, tolerance: float = 0) -> str:
     return paper or "-"
 
 
+def tolerance(points: float) -> str:
+    """Write a claim's tolerance. A claim that is a lower bound has none."""
+    return f"{points:g}" if points else "-"
+
+
 def ours(measured: Measured) -> list[str]:
     return [measured.problem or number(measured.mean), interval(measured.interval)]
 
 
+def claim_status(claim: ClaimResult) -> str:
+    return NOT_RUN if claim.problem == NOT_RUN else claim.verdict or NO_VERDICT
+
+
+def is_borderline(claim: ClaimResult) -> bool:
+    """Tell whether a judged claim's interval crosses a limit that decides its verdict."""
+    if not (claim.verdict and claim.interval):
+        return False
+    if isinstance(claim.paper, str):
+        limits = [float(claim.paper.removeprefix(">"))]
+    else:
+        limits = [claim.paper - claim.tolerance, claim.paper + claim.tolerance]
+    low, high = claim.interval
+    return any(low < round(limit, 9) < high for limit in limits)
+
+
 def verdict(claim: ClaimResult, result: Result) -> str:
-    reason = "quick" if result.profile == "quick" else "own settings"
-    marks = {"fitted": claim.fitted, "earlier recipe": claim.outdated}
-    return ", ".join([claim.verdict or f"none ({reason})", *(m for m in marks if marks[m])])
+    """Return a claim's verdict or the reason that it has none, and whatever qualifies it."""
+    if claim_status(claim) == NOT_RUN:
+        return NOT_RUN
+    reason = "unfinished" if result.unfinished else "own settings"
+    words = [claim.verdict or f"none ({'quick' if result.profile == 'quick' else reason})"]
+    marks = {
+        "fitted": claim.fitted,
+        "borderline": is_borderline(claim),
+        f"earlier recipe ({claim.outdated})": claim.outdated,
+    }
+    return ", ".join([*words, *(mark for mark, applies in marks.items() if applies)])
+
+
+def finding_status(finding: FindingResult) -> str:
+    if any(item.problem == NOT_RUN for item in finding.evidence):
+        return NOT_RUN
+    return finding.verdict or NO_VERDICT
+
+
+def _outdating_commits(finding: FindingResult) -> str:
+    return ", ".join(dict.fromkeys(item.outdated for item in finding.evidence if item.outdated))
+
+
+def finding_verdict(finding: FindingResult, result: Result) -> str:
+    """Return a finding's status, marked if its run was changed, cut short or outdated."""
+    marks = []
+    if result.changes:
+        marks.append(f"own settings: {', '.join(result.changes)}")
+    elif not result.stock and result.experiment in experiment_names():
+        marks.append("own settings")
+    if result.unfinished:
+        marks.append("unfinished")
+    if commits := _outdating_commits(finding):
+        marks.append(f"earlier recipe, {commits}")
+    status = finding_status(finding).capitalize()
+    return f"{status} ({'; '.join(marks)})" if marks else status
+
+
+def finding_heading(finding: FindingResult, result: Result) -> str:
+    return f"{finding_verdict(finding, result)}: {finding.statement}"
 
 
 def label(value: Any) -> str:
@@ -144,35 +207,52 @@ def reading_lines(result: Result) -> list[str]:
 
 
 def finding_table(finding: FindingResult, result: Result) -> Table:
-    cells = [
-        [item.name, heading(item.quantity), stated(item.paper), *ours(item)]
+    """Tabulate a finding's evidence. The caption gives its verdict, its test and its source."""
+    rows = [
+        {"evidence": item.name, "quantity": heading(item.quantity, unit=True)}
+        | {"paper": stated(item.paper)}
+        | dict(zip(("ours", "95% interval"), ours(item), strict=True))
+        | {"seeds": str(sum(value is not None for value in item.values) or "-")}
         for item in finding.evidence
     ]
+    headings = ["evidence", "quantity", "paper", "ours", "95% interval", "seeds"]
+    if all(item.paper is None for item in finding.evidence):
+        headings.remove("paper")
+    status, sentences = finding_status(finding), []
+    if finding.criteria:
+        sentences.append(f"{status.capitalize()} (the test: {'; '.join(finding.criteria)}).")
     section = f", on section {finding.section}" if finding.section else ""
-    caption = f"From {result.label}{section}."
-    if finding.verdict:
-        caption = (
-            f"{finding.verdict.capitalize()} (the test: {'; '.join(finding.criteria)}). {caption}"
-        )
-    if commits := [item.outdated for item in finding.evidence if item.outdated]:
-        caption += f" It rests on a recipe that has been corrected since commit {commits[0]}."
-    headings = ["evidence", "quantity", "paper", "ours", "95% interval"]
-    return Table(finding.statement, headings, cells, caption, lead=finding.summary or "")
+    sentences.append(f"From {result.label}{section}.")
+    if commits := _outdating_commits(finding):
+        sentences.append(f"It rests on a recipe that has been corrected since commit {commits}.")
+    return Table(
+        finding.statement,
+        headings,
+        [[row[name] for name in headings] for row in rows],
+        " ".join(sentences),
+        lead="" if status == NOT_RUN else finding.summary or "",
+        spare=["seeds"],
+    )
 
 
-def claim_tables(result: Result) -> list[Table]:
-    tables = [finding_table(finding, result) for finding in result.findings]
+def claims_table(result: Result) -> Table | None:
     if not result.claims:
-        return tables
+        return None
     cells = [
-        [claim.id, stated(claim.paper, claim.tolerance), *ours(claim), verdict(claim, result)]
-        for claim in result.claims
+        [c.id, stated(c.paper), tolerance(c.tolerance), *ours(c), verdict(c, result)]
+        for c in result.claims
     ]
-    headings = ["claim", "paper", "ours", "95% interval", "verdict"]
+    headings = ["claim", "paper", "tolerance", "ours", "95% interval", "verdict"]
     if any(ranges := _reference_ranges(result)):
         headings.insert(-1, "reference seeds")
         cells = [[*row[:-1], seen or "-", row[-1]] for row, seen in zip(cells, ranges, strict=True)]
-    return [*tables, Table(f"claims: {result.label}", headings, cells, spare=["95% interval"])]
+    return Table(f"claims: {result.label}", headings, cells, spare=["95% interval"])
+
+
+def claim_tables(result: Result) -> list[Table]:
+    """Return a table for each finding, and then one of the claims if there are any."""
+    tables = [finding_table(finding, result) for finding in result.findings]
+    return [*tables, claims] if (claims := claims_table(result)) else tables
 
 
 def _reference_ranges(result: Result) -> list[str]:
@@ -198,8 +278,9 @@ def markdown_table(table: Table) -> str:
 def markdown_sections(tables: Sequence[Table], level: int = 2) -> list[str]:
     parts = []
     for table in tables:
-        parts += [f"{'#' * level} {for_markdown(table.title)}", for_markdown(table.lead)]
-        parts += [markdown_table(table), for_markdown(table.caption)]
+        if table.title:
+            parts.append(f"{'#' * level} {for_markdown(table.title)}")
+        parts += [for_markdown(table.lead), markdown_table(table), for_markdown(table.caption)]
     return list(filter(None, parts))
 
 
@@ -210,7 +291,11 @@ def as_markdown(result: Result) -> str:
     ]
     opening += [*map(for_markdown, (result.note, *result.notes, *reading_lines(result)))]
     opening += ["Rates and confidences are percentages."]
-    tables = [*claim_tables(result), *measurement_tables(result)]
+    tables = [
+        replace(finding_table(finding, result), title=finding_heading(finding, result))
+        for finding in result.findings
+    ]
+    tables += filter(None, [claims_table(result), *measurement_tables(result)])
     return "\n\n".join([*filter(None, opening), *markdown_sections(tables)]) + "\n"
 
 
