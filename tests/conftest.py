@@ -6,11 +6,17 @@ import sys
 from dataclasses import dataclass
 from pathlib import Path
 
+import numpy as np
 import pytest
 import torch
 from hypothesis import settings
+from torch import nn
 
 from fgsm_repro.cli import main
+from fgsm_repro.config.vary import Variant
+from fgsm_repro.data.classes import Classes
+from fgsm_repro.data.dataset import DataSet, in_memory_reader
+from fgsm_repro.measurements.subject import Subject
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=30, database=None)
 settings.load_profile("seeded")
@@ -84,7 +90,7 @@ def tiny():
 
 def start(words, prelude="", **options):
     """The command line as a process of its own, after some Python of the test's."""
-    code = f"{prelude}\nfrom fgsm_repro.cli import main\nif __name__ == '__main__': main()"
+    code = f"{prelude}\nfrom fgsm_repro.__main__ import main\nif __name__ == '__main__': main()"
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
     return subprocess.Popen([sys.executable, "-c", code, *words.split()], **pipes, **options)
 
@@ -99,3 +105,22 @@ def script(name):
 def row(document, **labels):
     (found,) = [r for r in document["rows"] if labels.items() <= r.items()]
     return found
+
+
+class Around(nn.Module):
+    """A model whose forward pass is a function of another model and the input."""
+
+    def __init__(self, net, function):
+        super().__init__()
+        self.net, self.function = net, function
+
+    def forward(self, x):
+        return self.function(self.net, x)
+
+
+def subject_of(model, x, y=None, name="net", bounds=(0.0, 1.0)):
+    """A classifier and some tensors, as a measurement takes them."""
+    y = torch.zeros(len(x)).long() if y is None else y
+    data = DataSet(in_memory_reader(x), np.arange(len(x)), y, tuple(x.shape[1:]), bounds, str)
+    classes = Classes(model(x).shape[1])
+    return Subject(Variant(name, None), model, data, classes, torch.device("cpu"))

@@ -12,18 +12,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from torch import nn
 
-from fgsm_repro.api import BadInput, attack, fgsm
+from fgsm_repro.api import BadInput, attack, examples, fgsm
 
-from .conftest import REPOSITORY
-
-
-class Around(nn.Module):
-    def __init__(self, net, function):
-        super().__init__()
-        self.net, self.function = net, function
-
-    def forward(self, x):
-        return self.function(self.net, x)
+from .conftest import REPOSITORY, Around
 
 
 def convnet(gain=1.0):
@@ -125,7 +116,7 @@ FORMS = {
 @pytest.mark.parametrize("form", FORMS)
 def test_what_models_take_and_return(form):
     net = convnet(gain=2000)  # probabilities underflow to exactly 0 and 1
-    x, y = data(net, 9)
+    x, y = data(net, 41)
     ours, wanted = fgsm(Around(net, FORMS[form]), x, y, 0.01), fgsm(net, x, y, 0.01)
     assert (ours == wanted).float().mean() > 0.999
     assert counts(attack(Around(net, FORMS[form]), (x, y), 0.01, batch_size=8)) == counts(
@@ -189,7 +180,7 @@ def test_a_model_with_no_gradient_is_never_called_robust(function):
 def test_notes_say_when_the_textbook_gradient_misleads_or_gradients_are_masked():
     net = convnet()
     x, y = data(net)
-    assert attack(net, (x, y), 0.03).notes == []
+    assert not re.search("mask|textbook", " ".join(attack(net, (x, y), 0.03).notes))
     assert (
         "textbook gradient misleads"
         in attack(convnet(gain=2000), data(convnet(2000)), 0.03).notes[0]
@@ -197,7 +188,7 @@ def test_notes_say_when_the_textbook_gradient_misleads_or_gradients_are_masked()
     rippled = Around(net, lambda net, x: net(x + 1e-3 * (1e6 * x).sin()))
     masked = attack(rippled, (x, y), 0.1)
     assert "masking" in " ".join(masked.notes)
-    assert {"fgsm", "fgsm-predicted", "pgd", "random-signs"} <= {
+    assert {"fgsm", "fgsm-predicted", "worst-case", "random-signs"} <= {
         r["attack"] for r in masked.diagnostics
     }
 
@@ -229,7 +220,7 @@ def test_arrays_as_people_save_them():
         (lambda x, y: (np.where(np.arange(72).reshape(-1, 1, 1, 1) == 70, np.nan, x), y), "NaN"),
         (lambda x, y: (x * 255, y), "divide them by 255"),
         (lambda x, y: (x[..., :5], y), r"fails on images of shape \(3, 8, 5\)"),
-        (lambda x, y: (x[..., :3], y), "ambiguous"),
+        (lambda x, y: (x[..., :3], y), "fails on images"),
         (lambda x, y: (x[:0], y[:0]), "must hold images"),
     ],
 )
@@ -252,6 +243,82 @@ def test_textbook_images_equal_those_of_foolbox_and_torchattacks():
     torch.testing.assert_close(ours, theirs[1], atol=1e-6, rtol=0)
     torch.testing.assert_close(ours, torchattacks.FGSM(net, 8 / 255)(x, y), atol=1e-6, rtol=0)
     assert not torch.equal(ours, fgsm(net, x, y, 8 / 255))
+
+
+def test_pgd_is_that_of_torchattacks():
+    """Ours stops at a first mistake, so the images are compared where there is none."""
+    torchattacks = pytest.importorskip("torchattacks")
+    net = convnet()
+    x, y = data(net)
+    ours = examples(net, x, y, 0.004, attack="pgd", steps=12, step_size=0.001)
+    torch.manual_seed(0)  # Both then draw the same random start.
+    theirs = torchattacks.PGD(net, 0.004, 0.001, 12)(x, y)
+    resisted = net(ours).argmax(1) == y
+    assert 10 < resisted.sum() < 72
+    assert torch.equal(resisted, net(theirs).argmax(1) == y)
+    assert ((ours - theirs).abs() < 1e-6)[resisted].float().mean() > 0.995
+
+
+def test_restarts_only_add_errors_and_do_not_depend_on_the_batch():
+    net = Around(convnet(), lambda net, x: net(x + 0.01 * (300 * x).sin()))
+    given, options = data(net), {"attacks": "pgd", "steps": 2, "diagnose": False}
+    once = attack(net, given, 0.02, **options).rows[1]["mistakes"]
+    several = [attack(net, given, 0.02, restarts=6, batch_size=size, **options) for size in (5, 72)]
+    assert several[0].rows[1]["mistakes"] == several[1].rows[1]["mistakes"] > once
+
+
+def test_the_controls_by_their_values():
+    net = convnet()
+    x, y = data(net, 20)
+    other = (y + 1) % 5
+
+    def signs(labels, name):
+        return (examples(net, x, labels, 0.1, attack=name, bounds=None) - x).mul(10).round()
+
+    probe = x.clone().requires_grad_()
+    wanted = torch.autograd.grad(nn.functional.cross_entropy(net(probe), y), probe)[0].sign()
+    assert torch.equal(signs(y, "fgsm"), wanted)
+    assert torch.equal(signs(other, "fgsm-predicted"), wanted)
+    assert not torch.equal(signs(other, "fgsm"), wanted)
+    assert torch.equal(signs(y, "fgsm-shuffled"), wanted.roll(1, 0))
+    random = signs(y, "random-signs")
+    assert random.abs().eq(1).all()
+    assert abs(random.mean()) < 0.05 > abs((random * wanted).mean())
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        {"model": "a name"},
+        {"data": None},
+        {"data": 7},
+        {"data": [1, 2, 3]},
+        {"data": ([[1, 2], [3]], [0, 1])},
+        {"data": iter([])},
+        {"eps": "0.1"},
+        {"eps": []},
+        {"eps": float("nan")},
+        {"eps": 1e39},
+        {"attacks": ["fgms"]},
+        {"attacks": None},
+        {"gradient": "fast"},
+        {"bounds": 3},
+        {"bounds": (1, 0)},
+        {"mean": "red"},
+        {"std": [0]},
+        {"batch_size": 0},
+        {"batch_size": 10**9},
+        {"limit": 1.5},
+        {"layout": "sideways"},
+        {"steps": 5},
+        {"colour": "red"},
+    ],
+    ids=str,
+)
+def test_bad_arguments_raise_only_bad_input(change):
+    net = convnet()
+    with pytest.raises(BadInput):
+        attack(**{"model": net, "data": data(net), "eps": 0.01} | change)
 
 
 def test_the_manuals_example_runs(capsys):

@@ -12,7 +12,7 @@ import pytest
 import torch
 from torchvision.datasets import CIFAR10
 
-from fgsm_repro.data import cifar10
+from fgsm_repro.data.builtin import cifar10
 from fgsm_repro.data.whitening import Whitening, normalise_contrast
 from fgsm_repro.errors import RunFailed
 
@@ -24,7 +24,7 @@ REAL = Path(os.environ.get("FGSM_REPRO_DATA") or "absent").resolve()
 @pytest.fixture(autouse=True)
 def nothing_remembered():
     yield
-    for remembering in (cifar10.pixels, cifar10.fitted_whitening, cifar10.load):
+    for remembering in (cifar10.pixels, cifar10.fitted_whitening, cifar10.whitened):
         remembering.cache_clear()
 
 
@@ -146,6 +146,8 @@ def test_both_experiments_and_attack_run_on_generated_images(cli, mirror, monkey
     assert "figure-5.png" in rubbish["figures"]
     # With no ZCA, a step of eps is eps times the image's length over 55. Uniform levels have 73.9.
     assert row(maxout, attack="fgsm-in-pixels")["pixel_rms"] == pytest.approx(7.45, abs=0.05)
+    clipped = "--set measurements.errors.attacks=fgsm-clipped"
+    cli(f"run cifar10-maxout --profile quick {clipped}").refused("no bounds")
     attacked = cli("attack --model cifar10-large --data cifar10 --eps 0 --json").json
     assert row(attacked, attack="none")["error"] == row(maxout, attack="none")["error"]
 
@@ -155,6 +157,6 @@ def test_both_experiments_and_attack_run_on_generated_images(cli, mirror, monkey
 )
 def test_the_real_data_whitens_to_the_papers_standard_deviation(monkeypatch):
     monkeypatch.setenv("FGSM_REPRO_DATA", str(REAL))
-    data = cifar10.load()
-    assert (len(data.train), len(data.test)) == (50_000, 10_000)
-    assert float(data.train.x.std()) == pytest.approx(0.5, abs=0.1)
+    train, test = cifar10.whitened(train=True), cifar10.whitened(train=False)
+    assert (len(train), len(test)) == (50_000, 10_000)
+    assert float(train.x.std()) == pytest.approx(0.5, abs=0.1)

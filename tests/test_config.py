@@ -1,3 +1,4 @@
+import sys
 from pathlib import Path
 
 import pytest
@@ -12,6 +13,9 @@ from fgsm_repro.training.job import Backend
 
 from .conftest import TINY
 
+PLOT = "figures: {plot: {kind: curves, rows: {attack: fgsm}, x: eps, y: error}}"
+FINDING = "findings: {it: {statement: It errs., evidence: {clean: {model: net, attack: none}}}}"
+SEVENTEEN = list(range(1, 18))
 BOMB = "a0: &a0 [1, 1]\n" + "".join(f"a{i + 1}: &a{i + 1} [*a{i}, *a{i}]\n" for i in range(40))
 
 
@@ -34,10 +38,11 @@ def test_experiments_share_their_models():
     def keys(name):
         return {job.key for job in plan.jobs([loading.stock(name, "paper")], Backend("cpu", True))}
 
-    for name in ("eps-sweep", "controls", "transfer", "ensemble", "rubbish", "adv-training-wide"):
+    for name in ("eps-sweep", "adv-training", "transfer", "rubbish", "linearity"):
         assert keys("mnist-maxout") < keys(f"mnist-{name}")
-    assert keys("mnist-adv-training") - keys("mnist-maxout") < keys("mnist-perturbations")
-    assert len(keys("mnist-ensemble")) == 24  # twelve nets, two stages each
+    others = ("controls", "ensemble", "perturbations", "rubbish", "adv-training-wide")
+    assert len(set.intersection(*(keys(f"mnist-{name}") for name in others))) == 2
+    assert len(keys("mnist-ensemble")) == 24  # There are twelve nets, of two stages each.
 
 
 @pytest.mark.parametrize(("text", "value"), [("1e-3", 0.001), ("8/255", 8 / 255), (".25", 0.25)])
@@ -94,12 +99,23 @@ def test_a_file_saved_on_windows_is_the_clean_file(tiny, encoding):
         (TINY.replace("limit: 500", "models: nte"), ["nte", "'net'"]),
         (TINY.replace("kind: error", "kind: whitening"), ["cifar10"]),
         (TINY + "name: ../elsewhere", ["name"]),
+        (TINY.replace("kind: error, limit: 500", "kind: dimension, dimensions: 1000"), ["1000"]),
+        (TINY.replace("kind: error", "kind: agreement, source: net"), ["two models"]),
+        (TINY.replace("limit: 500", "restarts: 3"), ["restarts", "pgd"]),
+        (TINY.replace("[0, 2000]", "[0, 70000]"), ["60000"]),
+        (TINY + PLOT.replace("fgsm", "fgms"), ["figures.plot", "fgms", "'fgsm'"]),
+        (TINY + PLOT.replace("y: error", "y: shift, logarithmic: true"), ["no shift"]),
+        (TINY + PLOT.replace("x: eps", "x: dimension"), ["no dimension"]),
+        (TINY + FINDING.replace("model: net", "model: nte"), ["findings.it", "nte", "'net'"]),
+        (TINY + FINDING.replace("attack: none", "attack: fgsm"), ["2 rows", "tells them apart"]),
+        (TINY.replace("    base", "    vary: {network.unit: [1]}\n    base"), ["vary", "'units'"]),
     ],
     ids=lambda value: value[-1] if isinstance(value, list) else "",
 )
 def test_a_bad_file_is_refused_with_its_cause(cli, text, words):
     Path("bad.yaml").write_text(text)
     cli("run bad.yaml").refused("bad.yaml", *words)
+    assert not Path("cache/models").exists()
 
 
 @pytest.mark.parametrize(
@@ -144,3 +160,68 @@ def test_set_swaps_a_recipe():
 def test_a_resolved_file_cannot_pass_for_another_profile(cli):
     Path("shown.yaml").write_text(cli("show mnist-maxout --profile quick").out)
     cli("run shown.yaml --profile paper").refused("quick profile")
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        "seeds=100000000",
+        "eps=1e39",
+        "models.maxout.members=100000",
+        "models.maxout.network.layers=100000",
+        "models.maxout.network.units=10000000",
+        "models.maxout.network.units=90000",
+        "models.maxout.training.batch=100000000",
+        "measurements.errors.eps=[0.1,1e39]",
+        "measurements.errors={kind: rubbish, count: 10000000000}",
+        f"models.maxout.vary={{training.epochs: {SEVENTEEN}, seed_offset: {SEVENTEEN}}}",
+    ],
+)
+def test_what_is_past_a_limit_is_refused_without_torch(cli, monkeypatch, change):
+    monkeypatch.setitem(sys.modules, "fgsm_repro.pipeline.runner", None)
+    ran = cli("run mnist-maxout --set", change)
+    assert ran.status == 2
+    assert "limit" in ran.err or "more than" in ran.err
+
+
+def test_a_models_own_keys_win_over_its_bases_quick_block():
+    own = {"base": "maxout", "training": {"rate": 0.001, "early_stopping": {"patience": 3}}}
+    models = {"own": own, "cut": own | {"quick": {"training": {"rate": 0.5}}}}
+    found = loading.load(
+        {"models": models, "measurements": {"e": {"kind": "error"}}}, "quick"
+    ).models
+    training = found["own"].training
+    assert (training.rate, training.early_stopping.patience, training.epochs) == (0.001, 3, 20)
+    assert found["cut"].training.rate == 0.5
+
+
+def test_set_swaps_a_base_and_keeps_the_models_own_keys():
+    swapped = loading.load("mnist-softmax", assignments=["models.softmax.base=rbf"])
+    assert swapped.models["softmax"] == loading.load_recipe("rbf", "paper")
+    changed = loading.load("mnist-controls", assignments=["models.l1.base=softmax"]).models["l1"]
+    assert (changed.network.kind, changed.training.l1) == ("linear", 0.0025)
+
+
+def test_a_grid_has_each_point_once_and_set_reaches_it():
+    changed = loading.load(
+        "mnist-sensitivity", assignments=["models.rbf.vary.training.rate=[1,1,2]"]
+    )
+    points = [
+        (v.settings.training.rate, v.varied["training.rate"]) for v in changed.variants_of(["rbf"])
+    ]
+    assert points == [(1, 1), (1, 1), (2, 2), (2, 2)]
+
+
+def test_paths_are_relative_to_the_configs_own_file():
+    Path("study").mkdir()
+    Path("study/a.yaml").write_text(
+        "models: "
+        "{m: {load: {model: 'n.py:make', weights: w.pt}, data: d.npz, vary: {load.weights: [v.pt]}}}\n"
+        "measurements: {e: {kind: error}}"
+    )
+    (model,), folder = loading.load("study/a.yaml").variants, Path("study").resolve()
+    assert model.settings.load.model == f"{folder}/n.py:make"
+    assert (model.settings.load.weights, model.settings.data.test) == (
+        f"{folder}/v.pt",
+        f"{folder}/d.npz",
+    )

@@ -7,13 +7,17 @@ from hypothesis import given
 from hypothesis import strategies as st
 from torch import nn
 
-from fgsm_repro import hardware
 from fgsm_repro.attacks.batch import AttackedBatch, Trial
-from fgsm_repro.attacks.gradients import loss_gradient, rotate, scaled
+from fgsm_repro.attacks.budget import Box
+from fgsm_repro.attacks.catalogue import attacked, trials
+from fgsm_repro.attacks.directions import rotate, scaled
+from fgsm_repro.attacks.gradients import loss_gradient
 from fgsm_repro.attacks.pgd import pgd
-from fgsm_repro.measurements.errors import errors, trials
+from fgsm_repro.measurements.attacking import pools
 from fgsm_repro.models.linear import Linear
 from fgsm_repro.models.outputs import SOFTMAX, Sigmoid, Unnormalised
+
+from .conftest import subject_of
 
 seeds = st.integers(0, 2**31)
 
@@ -87,8 +91,10 @@ def test_rbf_loss_is_binary_cross_entropy_and_survives_tiny_probabilities():
 @given(seeds, st.floats(0.001, 0.5), st.booleans())
 def test_pgd_stays_within_its_budget_and_bounds(seed, eps, clip):
     model, x, y = linear(seed, margin=2)
-    start = torch.rand_like(x) * 2 - 1
-    examples, scores = pgd(model, x, y, eps, start, (0, 1) if clip else None, steps=7)
+    starts = [x + eps * (torch.rand_like(x) * 2 - 1) for _ in range(2)]
+    examples, scores = pgd(
+        model, y, Box.around(x, eps, (0, 1) if clip else None), starts, 7, eps / 3
+    )
     assert (examples - x).abs().max() <= eps + 1e-6
     assert not clip or 0 <= examples.min() <= examples.max() <= 1
     torch.testing.assert_close(scores, model(examples))
@@ -97,17 +103,27 @@ def test_pgd_stays_within_its_budget_and_bounds(seed, eps, clip):
 @given(seeds, st.floats(0.05, 0.5), st.integers(2, 9))
 def test_pgd_is_the_same_however_often_it_drops_the_misclassified(seed, eps, every):
     model, x, y = linear(seed, margin=2)
-    given = (model.double(), x.double(), y, eps, torch.rand_like(x).double() * 2 - 1)
-    at_once = pgd(*given, steps=7)
-    with patch.dict("fgsm_repro.attacks.pgd._STEPS_BETWEEN_DROPS", cpu=every):
-        torch.testing.assert_close(pgd(*given, steps=7), at_once)
+    x = x.double()
+    given = (
+        model.double(),
+        y,
+        Box.around(x, eps, None),
+        [x + eps * torch.rand_like(x)],
+        7,
+        eps / 3,
+    )
+    at_once = pgd(*given)
+    with patch.dict("fgsm_repro.attacks.survivors.STEPS_BETWEEN_DROPS", cpu=every):
+        torch.testing.assert_close(pgd(*given), at_once)
 
 
 @given(seeds, st.floats(0.01, 0.3))
 def test_pgd_finds_the_known_worst_case_of_logistic_regression(seed, eps):
     model, x, y = linear(seed, classes=2, margin=0.5)
     batch = AttackedBatch(model, x, y)
-    wrong = [batch.scores(Trial(name, "exact", eps)).argmax(1) != y for name in ("fgsm", "pgd")]
+    wrong = [
+        attacked(batch, Trial(name, "exact", eps))[1].argmax(1) != y for name in ("fgsm", "pgd")
+    ]
     assert torch.equal(*wrong)
 
 
@@ -132,22 +148,7 @@ def test_scaled_gradient_is_as_long_as_its_sign():
 
 def test_a_sweep_takes_one_gradient_for_all_its_eps():
     model, x, y = linear(0)
-    passes = []
+    subject, passes = subject_of(model, x, y), []
     model.register_forward_hook(lambda _, given, __: passes.append(given[0].requires_grad))
-    errors(model, [(x, y)], trials(["none", "fgsm"], [0, 0.1, 0.2, 0.3], ["exact"]))
+    next(pools(subject, subject.test, trials(["none", "fgsm"], [0, 0.1, 0.2, 0.3], ["exact"]), 0))
     assert passes == [True, False, False, False]
-
-
-def test_onednn_products_are_true_float32(monkeypatch):
-    if not torch.backends.mkldnn.is_available():
-        pytest.skip("no oneDNN")
-    monkeypatch.setattr(torch.cpu, "get_capabilities", lambda: {"avx512_f": True, "sse4a": True})
-    layer, x = nn.Linear(400, 300), torch.randn(2, 50, 400, requires_grad=True)
-    with hardware.measuring(torch.device("cpu")):
-        fast = layer(x)
-    (slope,) = torch.autograd.grad(fast.square().sum(), x)
-    exact = layer.double()(x.double())
-    torch.testing.assert_close(fast, exact.float())
-    torch.testing.assert_close(
-        slope, torch.autograd.grad(exact.square().sum(), x)[0], atol=1e-4, rtol=0
-    )

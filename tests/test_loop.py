@@ -1,10 +1,12 @@
+import math
 from unittest.mock import Mock
 
+import numpy as np
 import pytest
 import torch
 
 from fgsm_repro.config.loading import load_recipe
-from fgsm_repro.config.recipe import Recipe
+from fgsm_repro.config.recipe import Recipe, TrainingSettings
 from fgsm_repro.scheduling import plan, trainer
 from fgsm_repro.scheduling.store import Store
 from fgsm_repro.training import schedule
@@ -125,9 +127,47 @@ def test_a_stored_model_needs_no_search():
     assert plan.missing([final], store.has) == []
 
 
-def test_a_damaged_model_is_trained_again():
+def zeroed(content):
+    middle = len(content) // 2
+    return content[:middle] + bytes(8192) + content[middle + 8192 :]
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        lambda content: content[:-100],
+        zeroed,
+        lambda content: content.replace(b"epochs_run", b"epochs_rum"),
+        lambda content: content.replace(b'"checksum":', b'"checksun":'),
+        lambda content: content.replace(b"layers.0.bias", b"layers.0.biaz"),
+        lambda content: content[:-1] + bytes([content[-1] ^ 1]),
+    ],
+)
+def test_a_damaged_model_is_trained_again(damage):
     first = trained(job(epochs=1))
     (path,) = Store().folder.glob("*.safetensors")
-    path.write_bytes(path.read_bytes()[:-100])
+    path.write_bytes(damage(path.read_bytes()))
     assert not Store().has(job(epochs=1))
     torch.testing.assert_close(trained(job(epochs=1)).tensors, first.tensors)
+
+
+def test_a_second_stage_can_hold_the_best_epochs_rate():
+    falling = job("continue", final_rate_share=0.1).recipe
+    stopping = falling.training.early_stopping.model_copy(update={"hold_rate": True})
+    training = falling.training.model_copy(update={"early_stopping": stopping})
+    held = Job(falling.model_copy(update={"training": training}), 0, Backend("cpu", False))
+    rates = {record["rate"] for record in trained(held).log.history}
+    best = Store().log(held.search).best_epoch
+    assert list(rates) == pytest.approx([0.2 * (1 - 0.9 * best / 40)])
+
+
+def test_the_later_schedules():
+    def rates(**settings):
+        training = TrainingSettings(epochs=10, rate=0.005, **settings)
+        return [float(schedule.rates(training, epoch, 0, 100)[0]) for epoch in (0, 2, 4, 7, 10)]
+
+    assert rates(schedule="one-cycle") == pytest.approx(
+        np.interp([0, 2, 4, 7, 10], [0, 4, 10], [0, 0.005, 0])
+    )
+    wanted = [0.0025 * (1 + math.cos(math.pi * epoch / 10)) for epoch in (0, 2, 4, 7, 10)]
+    assert rates(schedule="cosine") == pytest.approx(wanted)

@@ -9,19 +9,19 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from fgsm_repro.attacks.gradients import loss_gradient
+from fgsm_repro.config.data import DataSettings
 from fgsm_repro.config.loading import load_recipe
-from fgsm_repro.config.recipe import Data
 from fgsm_repro.data.dataset import Images
 from fgsm_repro.models.ensemble import Ensemble
 from fgsm_repro.models.linear import Linear
 from fgsm_repro.models.mpdbm import Mpdbm, Query
+from fgsm_repro.models.networks import build, initialised
 from fgsm_repro.models.noise import Noise
 from fgsm_repro.models.rbf import Rbf
 from fgsm_repro.models.reused import Reused
 from fgsm_repro.names import GRADIENTS
 from fgsm_repro.training import objectives
 from fgsm_repro.training.augment import crop_and_flip
-from fgsm_repro.models.networks import build, initialised
 
 
 def randomised(model):
@@ -184,7 +184,12 @@ def test_noise_has_the_right_moments():
 
 
 def test_augment_is_a_number_of_pixels_or_true_for_four():
-    assert [Data(augment=given).largest_shift for given in (False, True, 1, 8)] == [0, 4, 1, 8]
+    assert [DataSettings(augment=given).largest_shift for given in (False, True, 1, 8)] == [
+        0,
+        4,
+        1,
+        8,
+    ]
 
 
 def test_augmentation_gives_every_crop_and_flip_and_nothing_else():

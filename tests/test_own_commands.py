@@ -1,5 +1,8 @@
 """`attack` and `image`, on files as people keep them."""
 
+import csv
+import hashlib
+import json
 import shutil
 from pathlib import Path
 
@@ -11,10 +14,12 @@ import torch
 import torchvision
 from PIL import Image
 
+from fgsm_repro.config.external import ModuleSettings
 from fgsm_repro.data import photos
+from fgsm_repro.data.classes import Classes
 from fgsm_repro.data.photos import Framing
 from fgsm_repro.errors import BadInput
-from fgsm_repro.data.classes import Classes
+from fgsm_repro.models.external import sources
 
 from .conftest import row
 
@@ -55,14 +60,18 @@ def errors(document):
     return [r["error"] for r in document["rows"] if r["attack"] == "fgsm"]
 
 
-def test_attack_writes_a_table_and_a_plot_and_replaces_no_other(cli):
+def test_attack_writes_a_table_and_a_plot_and_moves_the_earlier_ones_aside(cli):
     assert errors(cli(ATTACK, "data.npz").json) == [0, 50, 100]
     assert {"result.json", "table.csv", "table.md", "sweep.png"} < {
         p.name for p in Path("runs/attack").iterdir()
     }
     with_pgd = cli(ATTACK, "data.npz", "--attack", "fgsm,pgd").json
     assert row(with_pgd, attack="pgd", eps=2 / 255)["error"] == 50
-    assert len(list(Path("runs").iterdir())) == 2
+    assert json.loads(Path("runs/attack/result.json").read_text())["rows"] == with_pgd["rows"]
+    (earlier,) = Path("runs/earlier").iterdir()
+    assert {p.name for p in earlier.iterdir()} == {p.name for p in Path("runs/attack").iterdir()}
+    again = cli("run runs/attack/config.yaml --json").json
+    assert (again["rows"], again["diagnostics"]) == (with_pgd["rows"], with_pgd["diagnostics"])
 
 
 def test_a_folder_with_strays_and_mixed_sizes(cli):
@@ -108,6 +117,14 @@ def test_imagenet_classes_by_index_wordnet_id_or_name():
         ("--data net.py", ["npz"]),
         ("--data nothing", ["nothing"]),
         ("--out net.py", ["is a file"]),
+        ("--out /proc/results", ["cannot be written"]),
+        ("--eps 1e39", ["--eps", "limit"]),
+        ("--batch-size 2000000", ["--batch-size", "limit"]),
+        ("--size 8", ["--size", "photos"]),
+        ("--classes net.py", ["class names", "3 classes"]),
+        ("--restarts 2", ["--restarts", "pgd"]),
+        ("--budget 2", ["--budget", "worst-case"]),
+        ("--output 1", ["--output", "one tensor"]),
     ],
 )
 def test_bad_input_is_refused_with_its_cause(cli, more, words):
@@ -152,19 +169,106 @@ def test_photos_as_people_save_them():
     original.quantize().save("palette.png")
     grey.save("grey.png")
     Image.fromarray(np.asarray(grey).astype(np.uint16) * 257).save("deep.png")
-    for name in ("turned.JPG", "print.jpg", "alpha.png", "palette.png", "grey.png", "deep.png"):
+    original.rotate(90, expand=True).save("turned.tif", exif=exif)
+    for name in (
+        "turned.JPG",
+        "turned.tif",
+        "print.jpg",
+        "alpha.png",
+        "palette.png",
+        "grey.png",
+        "deep.png",
+    ):
         wanted = np.asarray(grey.convert("RGB") if name[:4] in ("grey", "deep") else original)
-        pixels = photos.read(Path(name), Framing()).permute(1, 2, 0).numpy()
-        assert np.abs(pixels.astype(int) - wanted).mean() < 3, name
-        assert photos.upright_size(Path(name)) == (40, 60)
+        pixels = 255 * photos.read(Path(name), Framing()).permute(1, 2, 0).numpy()
+        assert np.abs(pixels - wanted).mean() < 3, name
+        assert photos.header(Path(name)).size == (40, 60)
     Image.new("RGBA", (2, 2)).save("clear.png")
-    assert photos.read(Path("clear.png"), Framing()).eq(255).all()
+    assert photos.read(Path("clear.png"), Framing()).eq(1).all()
 
 
-def test_framing_is_torchvisions():
-    preset = torchvision.models.ResNet18_Weights.DEFAULT.transforms(mean=[0], std=[1])
-    ours = photos.read(CAT, Framing((224, 224), 256)) / 255
-    torch.testing.assert_close(ours, preset(Image.open(CAT).convert("RGB")))
+@pytest.mark.parametrize("crop_mode", ["center", "squash", "border"])
+def test_a_timm_model_gets_timms_own_transform(crop_mode):
+    overlay = {"pretrained_cfg_overlay": {"crop_mode": crop_mode}}
+    model = sources.load("timm:test_resnet", ModuleSettings(options=overlay), pretrained=False)
+    theirs = timm.data.create_transform(**timm.data.resolve_model_data_config(model.module))
+    ours = torchvision.transforms.Normalize(model.mean, model.std)(photos.read(CAT, model.framing))
+    torch.testing.assert_close(ours, theirs(Image.open(CAT).convert("RGB")))
+
+
+def test_a_torchvision_model_gets_torchvisions_own_transform():
+    model = sources.load("torchvision:squeezenet1_1", ModuleSettings(), pretrained=False)
+    preset = torchvision.models.SqueezeNet1_1_Weights.DEFAULT.transforms(mean=[0], std=[1])
+    torch.testing.assert_close(
+        photos.read(CAT, model.framing), preset(Image.open(CAT).convert("RGB"))
+    )
+
+
+def test_a_clip_tower_is_no_classifier(cli):
+    cli(ATTACK, "folder", "--model", "timm:vit_base_patch32_clip_224.openai").refused(
+        "no classifier"
+    )
+
+
+def test_each_image_has_a_line_and_its_example_in_the_users_order(cli):
+    found = cli(ATTACK, "folder", "--save-examples").json
+    lines = list(csv.DictReader(Path("runs/attack/images.csv").read_text().splitlines()))
+    assert [Path(line["image"]).name for line in lines] == [f"{i}.PNG" for i in (1, 4, 0, 3, 2, 5)]
+    assert [round(255 * float(line["smallest_eps"])) for line in lines] == [2, 8] * 3
+    assert all(line["label"] == line["clean"] != line["attacked"] for line in lines)
+    assert lines[2]["label_name"] == "'=red"
+    saved = np.load("runs/attack/examples.npz")
+    assert saved["y"].tolist() == [int(line["label"]) for line in lines]
+    assert saved["x"].mean((2, 3)).argmax(1).tolist() == [int(line["attacked"]) for line in lines]
+    assert [r["error"] for r in found["by_class"]] == [0] * 3 + [100] * 3
+    cli(ATTACK, "data.npz", "--save-examples")
+    moved = np.load("runs/attack/examples.npz")["x"] * 255 - np.load("data.npz")["x"]
+    assert np.abs(moved).max() == pytest.approx(8, abs=1e-3)
+
+
+def test_max_error_is_judged_on_the_strongest_attack(cli):
+    gate = "attack --model net.py:make --data data.npz --eps 2/255 --max-error"
+    assert cli(gate, 50).status == 0
+    failed = cli(gate, 49)
+    assert failed.status == 1
+    assert "50.00%" in failed.err
+    assert Path("runs/attack/result.json").exists()
+
+
+def test_the_readings_are_printed_and_kept_with_checksums(cli):
+    ran = cli(ATTACK, "data.npz")
+    assert "Read net.py:make as: scale 255; bounds 0,1; layout nchw; returns logits" in ran.err
+    first = ran.json["provenance"]["checksums"]["net.py:make"]
+    torch.save({"2.weight": torch.eye(3)}, "w.pt")
+    second = cli(ATTACK, "data.npz", "--weights", "w.pt").json["provenance"]["checksums"][
+        "net.py:make"
+    ]
+    assert (
+        first["data"] == second["data"] == hashlib.sha256(Path("data.npz").read_bytes()).hexdigest()
+    )
+    assert first["weights"] != second["weights"]
+
+
+def test_a_model_at_chance_is_called_so_first(cli):
+    ran = cli("attack --model net.py:make --data data.npz --eps 0.01 --mean 0,0,-127")
+    assert "at chance" in ran.out.splitlines()[0]
+
+
+def test_a_cache_that_cannot_be_written_blocks_nothing(cli, monkeypatch):
+    monkeypatch.setenv("FGSM_REPRO_CACHE", "/proc/no-cache")
+    assert errors(cli(ATTACK, "data.npz").json) == [0, 50, 100]
+
+
+def test_examine_states_a_finding_on_each_test_and_writes_a_config_that_runs(cli):
+    ran = cli("examine --model net.py:make --data data.npz --eps 2/255 --json")
+    summaries = {finding["id"]: finding["summary"] for finding in ran.json["findings"]}
+    assert "errs on 50% of inputs under FGSM" in summaries["fgsm"]
+    noise = row(ran.json, attack="rubbish")["error"]
+    assert f"confident class to {round(noise, 1):g}% of noise" in summaries["rubbish"]
+    assert len(summaries) == 6
+    assert all(summary in ran.err for summary in summaries.values())
+    assert {"sweep.png", "trace.png", "classes.png"} <= set(ran.json["figures"])
+    assert cli("run runs/examine/config.yaml --json").json["rows"] == ran.json["rows"]
 
 
 def test_a_photo_past_the_limit_is_refused(cli):
@@ -194,13 +298,15 @@ def test_two_photos_of_one_name_keep_their_files(cli):
     assert len(list(Path("out").iterdir())) == 4
 
 
-def test_the_default_googlenet_with_generated_weights(cli):
-    net = torchvision.models.googlenet(transform_input=True, init_weights=False).eval()
+@pytest.mark.parametrize("stated", [False, True])
+def test_the_default_googlenet_with_generated_weights(cli, stated):
+    net = torchvision.models.googlenet(transform_input=stated, init_weights=False).eval()
     for layer in net.modules():
         if isinstance(layer, torch.nn.Conv2d):
             torch.nn.init.kaiming_normal_(layer.weight)
     torch.save(net.state_dict(), "googlenet.pth")
-    (done,) = cli("image --weights googlenet.pth --out out --json", CAT).json["photos"]
+    more = ["--model-option", "transform_input=true"] if stated else []
+    (done,) = cli("image --weights googlenet.pth --out out --json", CAT, *more).json["photos"]
     preset = torchvision.models.GoogLeNet_Weights.DEFAULT.transforms()
     wanted = net(preset(Image.open(CAT).convert("RGB"))[None]).softmax(1).max()
     assert done["before"]["confidence"] == pytest.approx(100 * wanted.item(), rel=1e-2)
@@ -238,3 +344,6 @@ def test_a_real_pretrained_model_is_fooled(cli):
         (285, True),
         (967, True),
     ]
+    towards = "image --model timm:resnet18.a1_in1k --target gibbon --eps 4/255 --json"
+    assert "--steps" in cli(towards, CAT).err
+    assert cli(towards, CAT, "--steps", 20).json["photos"][0]["after"]["name"] == "gibbon"

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 import torch
 
-from fgsm_repro.attacks import batch, gradients
+from fgsm_repro.attacks import batch, catalogue, fgsm, gradients
 from fgsm_repro.files import RESULTS
 from fgsm_repro.models.layered import Layered
 from fgsm_repro.models.noise import Noise
@@ -31,20 +31,22 @@ def test_quick_maxout_learns_is_fooled_and_passes_the_check(cli, shared_store):
 
 
 def flip_the_sign(monkeypatch):
-    monkeypatch.setattr(batch, "step", lambda x, d, *rest: gradients.step(x, -d, *rest))
+    monkeypatch.setattr(catalogue, "sign_step", lambda x, d, *rest: fgsm.sign_step(x, -d, *rest))
 
 
 def halve_eps(monkeypatch):
-    monkeypatch.setattr(batch, "step", lambda x, d, *rest: gradients.step(x, d / 2, *rest))
+    monkeypatch.setattr(catalogue, "sign_step", lambda x, d, *rest: fgsm.sign_step(x, d / 2, *rest))
 
 
 def leave_dropout_on(monkeypatch):
-    def gradient(model, *rest):
+    def gradient(model, x, *rest):
         noise = Noise(torch.randint(-(2**15), 2**15, (2_000_000,)).short())
-        slope = gradients.loss_gradient(lambda x: Layered.forward(model, x, noise), *rest)[1]
-        return model(rest[1]), slope
+        dropped = gradients.loss_gradient(
+            lambda x: Layered.forward(model, x, noise), model.output, x, *rest
+        )
+        return model(x), dropped[1]
 
-    monkeypatch.setattr(batch, "loss_gradient", gradient)
+    monkeypatch.setattr(batch, "input_gradient", gradient)
 
 
 @pytest.mark.parametrize("mistake", [flip_the_sign, halve_eps, leave_dropout_on])
@@ -59,7 +61,9 @@ def test_check_catches(cli, shared_store, monkeypatch, mistake):
 def test_check_catches_an_adversarial_training_that_is_undone(cli):
     shutil.copytree(RESULTS / "quick/mnist-adv-training", "fresh")
     result = json.loads(Path("fresh/result.json").read_text())
-    row(result, model="adversarial", attack="fgsm", gradient="exact")["error"] *= 3
+    row(result, measurement="errors", model="adversarial", attack="fgsm", gradient="exact")[
+        "error"
+    ] *= 3
     Path("fresh/result.json").write_text(json.dumps(result))
     assert "model=adversarial attack=fgsm gradient=exact" in cli("check fresh").out
 
@@ -83,6 +87,13 @@ def test_a_check_of_nothing_fails(cli):
     assert cli("check").status == 1
     assert cli("check --against empty", RESULTS / "quick").status == 1
     Path("empty/result.json").write_text('{"format": 1, "experiment"')
-    cli("check empty").refused("result.json")
+    cli("check empty").refused("result.json", "damaged")
     Path("empty/result.json").write_text('{"format": 2}')
     cli("check empty").refused("format is 2")
+
+
+def test_a_bound_too_wide_to_check_anything_is_called_unchecked(cli):
+    ran = cli("check", RESULTS / "quick/cifar10-rubbish")
+    assert ran.status == 0
+    assert "unchecked: cifar_rubbish.share_of_frogs" in ran.out
+    assert "unchecked" not in cli("check", RESULTS / "quick/mnist-maxout").out

@@ -8,9 +8,9 @@ import pytest
 from fgsm_repro.config import loading, yaml_text
 from fgsm_repro.files import RESULTS, experiment_names
 from fgsm_repro.render import results, tables
+from fgsm_repro.render.scorecard import NOTES_FILE
 from fgsm_repro.results.check import SPREAD_FILE
 from fgsm_repro.results.claims import judge, ledger
-from fgsm_repro.render.scorecard import NOTES_FILE
 from fgsm_repro.training.version import TRAINER_VERSION
 
 from .conftest import REPOSITORY, script

@@ -7,6 +7,8 @@ from pathlib import Path
 
 import pytest
 
+from fgsm_repro.config.figures import Plot
+from fgsm_repro.render import plots
 from fgsm_repro.scheduling.store import Store
 
 from .conftest import REPOSITORY, TINY, row, start
@@ -31,6 +33,7 @@ def test_a_run_writes_its_folder_and_says_where(cli, tiny):
         "table.csv",
         "table.md",
         "config.yaml",
+        "report.html",
     }
     result = json.loads((folder / "result.json").read_text())
     assert (result["format"], result["seeds"], result["claims"]) == (1, [0, 1], [])
@@ -63,22 +66,92 @@ def test_other_attack_settings_train_nothing_and_replace_nothing(cli, tiny):
     stored, result = models(), Path("runs/paper/tiny/result.json").read_bytes()
     assert cli("run tiny.yaml --set eps=0.1").status == 0
     assert len(list(Path("runs").glob("paper-*/tiny/result.json"))) == 1
-    cli("run tiny.yaml --set eps=0.1 --out runs/paper").refused("--force")
     assert Path("runs/paper/tiny/result.json").read_bytes() == result
-    assert (
-        row(
-            cli("run tiny.yaml --set eps=0.1 --out runs/paper --force --json").json,
-            gradient="exact",
-        )["eps"]
-        == 0.1
-    )
     assert models() == stored
+
+
+def test_an_edited_config_takes_the_usual_path_and_the_earlier_result_moves_aside(cli, tiny):
+    cli("run tiny.yaml")
+    folder = Path("runs/paper/tiny")
+    before = {path.name: path.read_bytes() for path in folder.iterdir()}
+    (folder / "notes.txt").write_text("mine")
+    tiny.write_text(f"{TINY}eps: 0.1")
+    assert "earlier" in cli("run tiny.yaml").out
+    assert row(json.loads((folder / "result.json").read_text()), gradient="exact")["eps"] == 0.1
+    (earlier,) = Path("runs/paper/earlier").iterdir()
+    assert {path.name: path.read_bytes() for path in earlier.iterdir()} == before
+    assert (folder / "notes.txt").read_text() == "mine"
+    cli("run tiny.yaml --force")
+    assert len(list(earlier.parent.iterdir())) == 1
+
+
+def test_check_finds_a_run_of_several_seeds_and_skips_the_users_own(cli, tiny):
+    cli("run mnist-softmax --profile quick --seeds 2")
+    cli("run tiny.yaml")
+    ran = cli("check")
+    assert ran.status == 0
+    assert "ok: mnist-softmax (quick profile, 2 seeds)" in ran.out
+
+
+def test_one_seed_stands_beside_the_references_range(cli):
+    assert re.search(
+        r"logistic.clean_error .* \d\.\d\d to \d\.\d\d \(5\)", cli("run mnist-logistic").out
+    )
+
+
+def test_two_measurements_in_one_plot_are_two_curves(tiny):
+    rows = [
+        {"measurement": name, "model": "m", "seed": 0, "n": 9, "eps": 0.1, "error": 5}
+        for name in "ab"
+    ]
+    plot = Plot(
+        kind="curves", rows=[{"measurement": "a"}, {"measurement": "b"}], x="eps", y="error"
+    )
+    assert len(plots.draw(plot, rows).axes[0].get_legend_handles_labels()[1]) == 2
+
+
+def test_a_figure_that_fails_never_loses_the_numbers(cli, tiny, monkeypatch):
+    monkeypatch.setattr(plots, "draw", lambda *_: 1 / 0)
+    tiny.write_text(
+        TINY + "figures: {plot: {kind: curves, rows: {attack: fgsm}, x: eps, y: error}}"
+    )
+    ran = cli("run tiny.yaml")
+    assert ran.status == 1
+    assert "figures.plot" in ran.err
+    assert json.loads(Path("runs/paper/tiny/result.json").read_text())["rows"]
+
+
+def test_an_out_that_cannot_be_written_is_found_before_training(cli, tiny):
+    cli("run tiny.yaml --out /proc/results").refused("cannot be written")
+    assert not models()
+
+
+@pytest.mark.parametrize("module", ["typer", "torch.nn"])
+def test_ctrl_c_during_start_up_is_clean(tiny, module):
+    prelude = f"""
+import os, signal, sys
+signal.signal(signal.SIGINT, signal.default_int_handler)
+class Interrupting:
+    def find_spec(self, name, *_):
+        if name == "{module}":
+            os.kill(os.getpid(), signal.SIGINT)
+sys.meta_path.insert(0, Interrupting())"""
+    process = start("run tiny.yaml", prelude)
+    assert (process.communicate()[1], process.returncode) == ("Interrupted.\n", 130)
 
 
 def test_a_users_own_file_in_the_folder_is_not_written_over(cli, tiny):
     Path("out/tiny").mkdir(parents=True)
     Path("out/tiny/config.yaml").write_text("# mine")
     cli("run tiny.yaml --out out").refused("files of your own")
+    cli("run tiny.yaml")
+    Path("runs/paper/tiny/sweep.png").write_text("mine")
+    tiny.write_text(
+        TINY + "figures: {sweep: {kind: curves, rows: {attack: fgsm}, x: eps, y: error}}"
+    )
+    cli("run tiny.yaml").refused("sweep.png", "--force")
+    assert cli("run tiny.yaml --force").status == 0
+    assert next(Path("runs/paper/earlier").rglob("sweep.png")).read_text() == "mine"
 
 
 def test_only_the_papers_own_recipe_gets_a_verdict(cli):

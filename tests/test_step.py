@@ -7,12 +7,14 @@ import pytest
 import torch
 import torch.nn.functional as F
 
-from fgsm_repro.config.recipe import IMAGE_SHAPES, Recipe
+from fgsm_repro.config.recipe import Recipe
 from fgsm_repro.data.dataset import Images
-from fgsm_repro.models.noise import Noise
-from fgsm_repro.training import step
+from fgsm_repro.data.sources import describe
 from fgsm_repro.models.networks import initialised
-from fgsm_repro.training.step import Stepper
+from fgsm_repro.models.noise import Noise
+from fgsm_repro.training.fast import stepper as step
+from fgsm_repro.training.fast.stepper import FastStepper
+from fgsm_repro.training.step import GeneralStepper
 
 from .test_trainer_version import CONVOLUTION, DENSE, RECIPES, TRAINING
 
@@ -31,10 +33,10 @@ def stepper_for(device, dtype=torch.float32, compiled=None, network=(), training
         **recipe,
     )
     torch.manual_seed(0)
-    x = torch.rand(3 * BATCH, *IMAGE_SHAPES[recipe.data.name])
+    x = torch.rand(3 * BATCH, *describe(recipe).shape)
     images = Images(x, torch.arange(len(x)) % 10)
     model = initialised(recipe, 0, images)
-    stepper = Stepper(recipe, model, images.to(device, dtype), compiled=compiled)
+    stepper = FastStepper(recipe, model, images.to(device, dtype), compiled=compiled)
     stepper.start_epoch(0, torch.full((stepper.steps,), RATE), MOMENTUM)
     return stepper
 
@@ -67,13 +69,13 @@ def adversarial_reference(objective, network, weights, x, targets, noise, cost):
     making = clean if objective.dropout == "shared" else making
     point = through(weights, x.clone().requires_grad_(), network, making, stop=layer)
     loss = cost(through(weights, point, network, making, layer), targets)
-    (slope,) = torch.autograd.grad(loss, point, create_graph=True)
-    change = objective.eps * slope.sign()
+    (gradient,) = torch.autograd.grad(loss, point, create_graph=True)
+    change = objective.eps * gradient.sign()
     if objective.direction == "scaled":
-        change = objective.eps * 28 * F.normalize(slope, eps=1e-300)
+        change = objective.eps * 28 * F.normalize(gradient, eps=1e-300)
     elif objective.direction == "rotation":
         along, angle = F.normalize(point), math.radians(objective.eps)
-        across = F.normalize(slope - along * (slope * along).sum(1, True), eps=1e-300)
+        across = F.normalize(gradient - along * (gradient * along).sum(1, True), eps=1e-300)
         turned = along * math.cos(angle) + across * math.sin(angle)
         change = turned * point.norm(dim=1, keepdim=True) - point
     if not objective.differentiable:
@@ -179,6 +181,23 @@ def test_autograd_step_is_the_reference_step(case):
     assert error_against_reference(stepper) < 1e-3
 
 
+ITERATED = ADVERSARIAL | {"start": "random", "steps": 3, "clip": True, "dropout": True}
+
+
+@pytest.mark.parametrize(
+    "case", [*CASES.values(), {"objective": ITERATED}], ids=[*CASES, "iterated"]
+)
+def test_fast_step_is_the_general_step(device, case):
+    fast = stepper_for(device, **case)
+    start, net = weights_of(fast), initialised(fast.recipe, 0, fast.images)
+    general = GeneralStepper(fast.recipe, net, fast.images, None, bfloat16=False)
+    general.start_epoch(0, torch.full((general.steps,), RATE), MOMENTUM)
+    for index in range(fast.steps):
+        fast.step(index), general.step(index)
+    fast.wait()
+    assert worst_error(start, weights_of(fast), weights_of(general)) < 1e-3
+
+
 @pytest.mark.parametrize("case", ["plain", "adversarial"])
 def test_bfloat16_step_is_near_the_reference_step(device, case):
     # Rounding changes which piece wins now and then. A wrong rule would be out by about 1.
@@ -228,16 +247,16 @@ def test_every_kind_of_compiled_step_is_the_eager_step(device, parts, monkeypatc
     if device.type == "cpu":
         monkeypatch.setattr(torch, "compile", partial(torch.compile, backend="eager"))
     recipe, moved = Recipe(**parts, training=TRAINING | {"batch": BATCH}), []
-    x = torch.rand(20 * BATCH, *IMAGE_SHAPES[recipe.data.name])
+    x = torch.rand(20 * BATCH, *describe(recipe).shape)
     images = Images(x, torch.arange(len(x)) % 10)
-    Stepper(recipe, initialised(recipe, 1, images), images[BATCH:].to(device), compiled=True)
+    FastStepper(recipe, initialised(recipe, 1, images), images[BATCH:].to(device), compiled=True)
     for compiled, stride in ((True, 10), (False, 1)):
         monkeypatch.setitem(step._STRIDE, device.type, stride)
         model = initialised(recipe, 0, images)
         with torch.no_grad():
             for bias in (p for p in model.parameters() if p.ndim == 1):
                 bias += torch.linspace(0, 0.1, len(bias))  # or pieces would tie on the padding
-        stepper = Stepper(recipe, model, images.to(device), compiled=compiled)
+        stepper = FastStepper(recipe, model, images.to(device), compiled=compiled)
         start = weights_of(stepper)
         for epoch in range(2):
             stepper.start_epoch(epoch, torch.linspace(0.01, 0.03, 20), MOMENTUM)

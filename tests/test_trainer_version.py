@@ -1,6 +1,7 @@
-"""Fails when training's output changes and `TRAINER_VERSION` has not.
+"""Fails when a recipe's weights change and its models keep their names.
 
-After raising the version, record its output: python tests/test_trainer_version.py
+Add a line to `corrections` that picks out what changed, and record its new output with
+`python -m tests.test_trainer_version`. What was recorded before is never rewritten.
 """
 
 import json
@@ -10,10 +11,10 @@ import pytest
 import torch
 
 from fgsm_repro.config.recipe import Recipe
-from fgsm_repro.data import mnist
+from fgsm_repro.data import sources
 from fgsm_repro.training.job import Backend, Job
 from fgsm_repro.training.loop import Training, next_epochs
-from fgsm_repro.training.version import TRAINER_VERSION
+from fgsm_repro.training.version import TRAINER_VERSION, corrections
 
 RECORD = Path(__file__).parent / "fixtures" / f"trainer-{TRAINER_VERSION}.json"
 DENSE = {"kind": "layered", "units": 32, "max_norm": 0.7, "initial_range": 0.05}
@@ -30,6 +31,29 @@ RECIPES = {
         "network": DENSE | {"convolutions": [CONVOLUTION]},
         "data": {"augment": True},
     },
+    "shared dropout": {
+        "network": DENSE,
+        "objective": {"kind": "adversarial", "eps": 0.1, "dropout": "shared"},
+    },
+    "differentiable": {
+        "network": DENSE,
+        "objective": {
+            "kind": "adversarial",
+            "eps": 10,
+            "direction": "rotation",
+            "differentiable": True,
+        },
+    },
+    "iterated": {
+        "network": DENSE,
+        "objective": {
+            "kind": "adversarial",
+            "eps": 0.1,
+            "start": "random",
+            "steps": 2,
+            "clip": True,
+        },
+    },
     "softmax": {"network": {"kind": "linear"}},
     "rbf": {"network": {"kind": "rbf"}},
     "mpdbm": {"network": DBM, "objective": {"kind": "multi-prediction"}},
@@ -41,7 +65,7 @@ TRAINING |= {"final_momentum": 0.9, "final_momentum_epoch": 2}
 def fingerprint(name):
     """How far each parameter moved, and in what direction. In float32, which all CPUs have."""
     job = Job(Recipe(**RECIPES[name], training=TRAINING), 0, Backend("cpu", False))
-    training = Training(job, mnist.load().train[:300], torch.device("cpu"))
+    training = Training(job, sources.training_images(job.recipe)[:300], torch.device("cpu"))
     start = [p.detach().clone() for p in training.stepper.master.parameters()]
     while not training.done:
         next_epochs([training])
@@ -52,11 +76,19 @@ def fingerprint(name):
     return numbers
 
 
+def entry(name):
+    recipe = Recipe(**RECIPES[name], training=TRAINING)
+    return ", ".join([name, *corrections(recipe, bfloat16=False)])
+
+
 @pytest.mark.parametrize("name", RECIPES)
-def test_training_gives_what_this_version_recorded(name):
-    assert fingerprint(name) == pytest.approx(json.loads(RECORD.read_text())[name], 2e-3, 2e-5)
+def test_training_gives_what_was_recorded_under_its_name(name):
+    assert fingerprint(name) == pytest.approx(
+        json.loads(RECORD.read_text())[entry(name)], 2e-3, 2e-5
+    )
 
 
 if __name__ == "__main__":
-    with RECORD.open("x") as record:  # a version's record is never rewritten
-        json.dump({name: fingerprint(name) for name in RECIPES}, record, indent=1)
+    recorded = json.loads(RECORD.read_text()) if RECORD.exists() else {}
+    recorded |= {entry(name): fingerprint(name) for name in RECIPES if entry(name) not in recorded}
+    RECORD.write_text(json.dumps(recorded, indent=1))

@@ -3,6 +3,7 @@
 import contextlib
 import glob
 import os
+import re
 import shutil
 import signal
 import subprocess
@@ -12,6 +13,7 @@ from pathlib import Path
 
 import pytest
 import torch
+from safetensors.torch import load_file
 
 from fgsm_repro.scheduling import launch
 from fgsm_repro.scheduling.store import Store
@@ -22,6 +24,10 @@ from .conftest import REPOSITORY, TINY, start
 def agrees_with_a_plain_run(cli, monkeypatch, words):
     monkeypatch.setenv("FGSM_REPRO_CACHE", "plain-cache")
     assert cli(f"{words} --out plain").status == 0
+    plain, spread = (Path(cache, "models") for cache in ("plain-cache", "cache"))
+    assert (stored := list(plain.glob("*.safetensors")))
+    for path in stored:
+        torch.testing.assert_close(load_file(spread / path.name), load_file(path), atol=0, rtol=0)
     return cli("check spread --against plain").status == 0
 
 
@@ -32,6 +38,17 @@ def test_local_workers_agree_and_one_failure_stops_no_other(cli, tiny, monkeypat
     assert "1 of 2" in ran.err
     assert "NaN" in ran.err
     assert agrees_with_a_plain_run(cli, monkeypatch, "run tiny.yaml --seeds 2")
+
+
+def test_a_users_module_trains_in_workers_too(cli, monkeypatch):
+    Path("net.py").write_text(
+        "from torch import nn\n"
+        "def make(): return nn.Sequential(nn.Flatten(), nn.Dropout(), nn.Linear(784, 10))"
+    )
+    network = "network: {kind: module, source: 'net.py:make'}"
+    Path("own.yaml").write_text(re.sub("network: .*", network, TINY))
+    assert cli("run own.yaml --seeds 2 --jobs 2 --out spread").status == 0
+    assert agrees_with_a_plain_run(cli, monkeypatch, "run own.yaml --seeds 2")
 
 
 def test_workers_get_a_gpu_each(monkeypatch):
@@ -70,7 +87,7 @@ def training_workers():
 def test_slurm_requeues_reports_and_resumes(cli, tiny, slurm, monkeypatch):
     words = "run tiny.yaml --seeds 2 --set models.net.training.epochs=150"
     assert "refused" in cli(f"{words} --slurm nowhere").err
-    process = start(f"{words} --slurm local --out spread")
+    process = start(f"{words} --slurm local --slurm-option time=2:00:00 --out spread")
     deadline = time.monotonic() + 120
     while len(workers := training_workers()) < 2:
         assert process.poll() is None and time.monotonic() < deadline, process.communicate()

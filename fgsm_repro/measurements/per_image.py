@@ -93,11 +93,9 @@ class Examples:
     ) -> None:
         out = context.out
         x, examples = map(torch.stack, zip(*self.shown, strict=True))
-        if (
-            before is not None
-            and channels_first(x) is not None
-            and "before-after" not in out.pictures
-        ):
+        images = channels_first(x)
+        drawable = images is not None and min(images.shape[2:]) > 1
+        if before is not None and drawable and "before-after" not in out.pictures:
             names = subject.classes.names
             parts = {
                 "clean": as_pictures(x, subject),

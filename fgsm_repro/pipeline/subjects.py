@@ -239,7 +239,7 @@ class Subjects:
                 exported_batch_size=external.batch_size,
             )
             try:
-                with hardware.measuring(self.device):
+                with hardware.measuring(self.device), seeded(0, self.device):
                     return Adapter(external.module, x, stated, known), form
             except DoesNotTake as refusal:
                 refusals.append(str(refusal))

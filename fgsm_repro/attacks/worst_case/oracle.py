@@ -20,7 +20,7 @@ def margin_to(scores: Tensor, y: Tensor, rival: Tensor | None = None) -> Tensor:
     """
     rival = _rivals(scores, y) if rival is None else rival
     margin = scores.gather(1, y[:, None]) - scores.gather(1, rival[:, None])
-    return margin[:, 0].nan_to_num(math.inf, math.inf)
+    return margin[:, 0].float().nan_to_num(math.inf, math.inf)
 
 
 class Oracle:

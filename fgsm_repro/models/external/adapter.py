@@ -59,6 +59,7 @@ class Adapter(Classifier):
         super().__init__()
         self.bounds = known.bounds or (float(x.min()), float(x.max()))
         self._gradient_seen: bool | None = None  # It is None until a gradient is asked for.
+        self._can_saturate = False  # Logits made from rounded probabilities can.
         mean, std = (
             layouts.per_channel(values, x, known.channels_first, option) if values else None
             for values, option in ((stated.mean, "--mean"), (stated.std, "--std"))
@@ -165,7 +166,9 @@ class Adapter(Classifier):
             with probabilities.Squashing() as seen:
                 scores = self._raw(piece)
             scores = scores.to(torch.promote_types(scores.dtype, x.dtype))
-            logits.append(probabilities.as_logits(scores, self.returns, seen.before)[:count])
+            recovered, exactly = probabilities.as_logits(scores, self.returns, seen.before)
+            self._can_saturate = not exactly
+            logits.append(recovered[:count])
         return torch.cat(logits)
 
     def _one_draw(self, x: Tensor, at_scores: AtScores) -> tuple[Tensor, Tensor]:
@@ -215,7 +218,7 @@ class Adapter(Classifier):
         return gradient.nan_to_num(0.0)
 
     def _check_saturation(self, scores: Tensor, gradient: Tensor) -> None:
-        if self.returns == "logits":
+        if not self._can_saturate:
             return
         certain = self.output.probabilities(scores).amax(1) > 0.98
         if (certain & ~gradient.flatten(1).any(1)).any():

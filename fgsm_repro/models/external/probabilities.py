@@ -100,8 +100,9 @@ def two_columns(logits: Tensor) -> Tensor:
     return F.pad(logits, (1, 0)) if logits.shape[1] == 1 else logits
 
 
-def as_logits(scores: Tensor, returns: Returns, before: Tensor | None) -> Tensor:
-    """Return logits that give these probabilities. `before` serves where it does, being exact."""
+def as_logits(scores: Tensor, returns: Returns, before: Tensor | None) -> tuple[Tensor, bool]:
+    """Return logits that give these probabilities, and whether they are the model's own, `before`.
+    """
     if scores.min() < 0 or (scores.shape[1] == 1 and not _within_0_and_1(scores)):
         raise BadInput(
             f"The model returns {float(scores.min()):g} to {float(scores.max()):g}, which are not "
@@ -115,7 +116,9 @@ def as_logits(scores: Tensor, returns: Returns, before: Tensor | None) -> Tensor
         logits = two_columns(before.reshape(len(scores), -1)).to(scores.dtype)
         squashed = logits.softmax(1) if returns == "probabilities" else logits.sigmoid()
         if squashed.shape == scores.shape and torch.allclose(squashed, scores, 0, 2e-6):
-            return logits
+            return logits, True
     tiny = torch.finfo(scores.dtype).tiny
     logs = scores.clamp(min=tiny).log()
-    return logs if returns == "probabilities" else logs - (1 - scores).clamp(min=tiny).log()
+    if returns == "sigmoids":
+        logs = logs - (1 - scores).clamp(min=tiny).log()
+    return logs, False

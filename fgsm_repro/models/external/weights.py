@@ -62,14 +62,13 @@ def _sets(content: State, wanted: State) -> dict[str, State]:
 def _left_over(content: State, key: str, sets: Mapping[str, State]) -> list[str]:
     """Name the tensors that stand among a set's own, and that the model has no place for."""
     used = {id(value) for state in sets.values() for value in state.values()}
-    top = {_unwrapped(name).partition(".")[0] for name in sets[key]}
     prefix = f"{key}." if key else ""
     return [
         name
         for name, value in content.items()
         if torch.is_tensor(value) and id(value) not in used and not name.endswith(_COUNTERS)
         if _unwrapped(name).startswith(prefix)
-        if "." in name or key or name in top
+        if value.ndim or "." in name  # A lone number beside the weights is a score or a count.
     ]
 
 
