@@ -6,7 +6,7 @@ from pathlib import Path
 
 from fgsm_repro.errors import BadInput
 from fgsm_repro.files import Content, check_writable, folder_lock, write_whole
-from fgsm_repro.render import documents, ownership, tables, terminal
+from fgsm_repro.render import documents, ownership, run_page, tables, terminal
 from fgsm_repro.render.scorecard import SHIPPED, Scorecard
 from fgsm_repro.results import document
 from fgsm_repro.results.destination import RUNS
@@ -45,7 +45,7 @@ def _show(card: Scorecard) -> None:
         if tables.finding_status(finding) != tables.NO_VERDICT:
             terminal.say(tables.finding_heading(finding, result))
     for _, result in card.others:
-        terminal.say(f"\n{result.label}\n", style="bold")
+        terminal.say(f"\n{run_page.name_of(result)}\n", style="bold")
         terminal.show_result(result)
     terminal.say(f"\n{card.headline}", style="bold")
     terminal.say(card.origin)

@@ -55,9 +55,9 @@ def blocks(card: Scorecard) -> list[Block]:
 def _other_results(others: Sequence[Located]) -> list[Block]:
     found: list[Block] = []
     for number, (folder, result) in enumerate(others, start=1):
-        config = captions.read_config(folder)
+        config, name = captions.read_config(folder), run_page.name_of(result)
         figures = list(captions.stored_figures(folder, result, config).values())
-        found.append(Heading(result.label, 2, f"result-{number}", short=result.label))
+        found.append(Heading(name, 2, f"result-{number}", short=name))
         if result.profile and result.title:
             found.append(paragraph(result.title))
         found += run_page.sections(result, config, figures, folder, level=3)
@@ -191,7 +191,7 @@ class _Article:
     def _summary(self) -> list[Block]:
         card = self.card
         own = [
-            Link(result.label, f"#result-{number}")
+            Link(run_page.name_of(result), f"#result-{number}")
             for number, (_, result) in enumerate(card.others, start=1)
             if not result.stock
         ]
@@ -333,6 +333,6 @@ class _Article:
         not_run = self.card.not_run
         return [
             Heading("The runs", 2, "the-runs", short="The runs"),
-            self.card.runs,
+            Folded("Seeds and hardware", [self.card.runs]),
             *([not_run] if not_run.cells else []),
         ]

@@ -123,11 +123,11 @@ def _of_plot(plot: Config) -> Caption:
     title = f"{quantities.capitalize()} {'against' if plot['kind'] == 'curves' else 'by'} {x}"
     shows, notice = {
         "curves": (
-            f"Curves of {quantities} against {x}, one for each model and condition.",
+            f"The {quantities} at each {x}, with a curve for each model and condition.",
             "Compare where the curves part, and how steeply each one moves.",
         ),
         "bars": (
-            f"Bars of {quantities} for each {x}.",
+            f"The {quantities} for each {x}, as bars.",
             "Compare the heights of the bars within a group, and from group to group.",
         ),
         "heatmap": (

@@ -36,15 +36,14 @@ def _spans(spans: Sequence[Span]) -> str:
 
 
 def _claims(lines: Sequence[Line]) -> list[str]:
-    rows = [["claim", "section", *HEADINGS], ["---" for _ in range(2 + len(HEADINGS))]]
+    rows = [["claim", "section", *HEADINGS]]
     for line in lines:
         claim = line.claim
         about = f"{_anchor(claim.id)}`{claim.id}`: {for_markdown(claim.quantity)}"
         rows.append([about, claim.section, *map(for_markdown, line.cells.values())])
     notes = [f"- `{line.claim.id}`: {for_markdown(line.note)}" for line in lines if line.note]
     commands = ", ".join(dict.fromkeys(f"`{line.command}`" for line in lines))
-    table = "\n".join(f"| {' | '.join(row)} |" for row in rows)
-    return [table, "\n".join(notes), f"To run these again: {commands}."]
+    return [tables.pipe_table(rows), "\n".join(notes), f"To run these again: {commands}."]
 
 
 def render(document: Sequence[Block], address: Callable[[Figure], str]) -> str:

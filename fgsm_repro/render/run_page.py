@@ -68,6 +68,8 @@ def _model_cells(model: Config) -> list[str]:
             f"A {network.get('source') or network.get('kind')} network, trained on "
             f"{data.get('train') or data.get('name')} with the {objective.get('kind')} objective"
         )
+        if objective.get("eps") is not None and "objective.eps" not in part_of(model, "vary"):
+            what += f" at eps {tables.label(objective['eps'])}"
     if varied := part_of(model, "vary"):
         what += f", for each of {describe(dict(varied))}"
     return [f"{what}.", tested_on]
@@ -163,16 +165,16 @@ def sections(
 
 
 def terms(results: Sequence[Result]) -> list[Block]:
-    """Explain FGSM, and those of the tables' words that these results use."""
+    """Explain those of the tables' words that these results use."""
     used = {row.get("attack") for result in results for row in (*result.rows, *result.diagnostics)}
     attacks = {name: text for name, text in wording.ATTACKS.items() if name in used}
     general = {
         "Error and confidence": wording.CONFIDENCE,
-        "n and intervals": f"The column n counts the inputs behind a row. {wording.INTERVAL}",
+        "Counts and intervals": f"The column n counts the inputs behind a row. {wording.INTERVAL}",
         "Clipped": wording.CLIPPING,
         "Gradient": wording.GRADIENTS,
     }
-    explained = general | {f"Attack {name}": text for name, text in attacks.items()}
+    explained = general | {f'The attack "{name}"': text for name, text in attacks.items()}
     return [
         Heading("How to read the tables", 2, "terms", short="How to read the tables"),
         Items([[Strong(f"{term}. "), text] for term, text in explained.items()]),
@@ -183,8 +185,9 @@ def introduction() -> list[Block]:
     return [paragraph(wording.FGSM), Formula(), paragraph(wording.SYMBOLS, style="small")]
 
 
-def title_of(result: Result) -> str:
-    return result.title if result.title and result.profile else result.label
+def name_of(result: Result) -> str:
+    """Name a result among others. The label of `attack` or `examine` leaves the command out."""
+    return result.label if result.profile else f"{result.experiment}: {result.label}"
 
 
 def page(result: Result, config: Config, figures: Sequence[Figure]) -> list[Block]:
@@ -195,7 +198,7 @@ def page(result: Result, config: Config, figures: Sequence[Figure]) -> list[Bloc
         else "Made with fgsm-repro"
     )
     return [
-        Heading(title_of(result), 1),
+        Heading(result.title if result.title and result.profile else name_of(result), 1),
         paragraph(
             f"{label}, which runs the tests of ",
             Link(wording.PAPER, wording.PAPER_ADDRESS),
@@ -203,6 +206,7 @@ def page(result: Result, config: Config, figures: Sequence[Figure]) -> list[Bloc
             style="small",
         ),
         *sections(result, config, figures, Path(), level=2),
-        *terms([result]),
+        Heading("What FGSM is", 2, "fgsm", short="What FGSM is"),
         *introduction(),
+        *terms([result]),
     ]

@@ -103,6 +103,8 @@ def _sorted_out(means: Sequence[Row], x: str) -> list[Series]:
         fewer = [other for other in names if other != name]
         if loses_no_row(fewer) and len(grouped(fewer)) < len(grouped(names)):
             names = fewer
+    if len(grouped(names)) == 1 and x != "attack":
+        names = ["attack"]  # Nothing else in the figure would say what its one series is of.
     return [
         Series(model, condition, points) for (model, condition, _), points in grouped(names).items()
     ]

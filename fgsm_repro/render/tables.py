@@ -270,9 +270,15 @@ def _reference_ranges(result: Result) -> list[str]:
     return ranges
 
 
+def pipe_table(lines: Sequence[Sequence[str]]) -> str:
+    """Lay out a line of headings and lines of cells, all of which are Markdown already."""
+    headings, *cells = lines
+    ruled = [headings, ["---" for _ in headings], *cells]
+    return "\n".join(f"| {' | '.join(line)} |" for line in ruled)
+
+
 def markdown_table(table: Table) -> str:
-    lines = [table.headings, ["---"] * len(table.headings), *table.cells]
-    return "\n".join("| " + " | ".join(map(for_markdown, line)) + " |" for line in lines)
+    return pipe_table([list(map(for_markdown, line)) for line in (table.headings, *table.cells)])
 
 
 def markdown_sections(tables: Sequence[Table], level: int = 2) -> list[str]:

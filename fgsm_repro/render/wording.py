@@ -42,7 +42,9 @@ SLIDER = (
 
 CONFIDENCE = (
     "The error is the percentage of inputs that a model gets wrong. Its confidence is the mean "
-    "probability that it gives to the class that it predicts, over all inputs or over its mistakes."
+    "probability that it gives to the class that it predicts, over all inputs or over "
+    "its mistakes. "
+    "Values are percentages unless they say otherwise."
 )
 CLIPPING = (
     "A clipped example is cut back to the range of valid pixel values after the attack, and an "
@@ -62,7 +64,7 @@ GRADIENTS = (
 
 # These explain the scorecard, in this order.
 SCORECARD_TERMS = {
-    "Error and confidence": f"{CONFIDENCE} Values are percentages unless they say otherwise.",
+    "Error and confidence": CONFIDENCE,
     "Eps and clipping": (
         "MNIST's pixels run from 0 to 1, so the paper's eps of 0.25 is a quarter of their range. "
         f"{CLIPPING} The paper's examples are not clipped."
