@@ -215,8 +215,8 @@ def test_a_grid_has_each_point_once_and_set_reaches_it():
 def test_paths_are_relative_to_the_configs_own_file():
     Path("study").mkdir()
     Path("study/a.yaml").write_text(
-        "models: "
-        "{m: {load: {model: 'n.py:make', weights: w.pt}, data: d.npz, vary: {load.weights: [v.pt]}}}\n"
+        "models: {m: {load: {model: 'n.py:make', weights: w.pt}, data: d.npz, "
+        "vary: {load.weights: [v.pt]}}}\n"
         "measurements: {e: {kind: error}}"
     )
     (model,), folder = loading.load("study/a.yaml").variants, Path("study").resolve()
