@@ -55,7 +55,10 @@ def write_report(folder: Path | None, out: Path | None, *, shipped: bool, force:
     out = out or RUNS / "report"
     check_writable(out)
     card = scorecard(folder, shipped=shipped)
-    texts, figures = documents.report_files(card)
+    try:
+        texts, figures = documents.report_files(card)
+    except OSError as error:
+        raise BadInput(f"{error.filename}: {error.strerror}.") from None
     written = {out / name: ownership.stamped(text, out / name) for name, text in texts.items()}
     if figures:
         check_writable(out / documents.FIGURES_FOLDER)

@@ -127,13 +127,14 @@ class _Article:
 
     def __init__(self, card: Scorecard) -> None:
         self.card, self.judged = card, conclusions.judge(card)
+        self.photo = _lead_photo(card.scored)
         self.figures: dict[str, Figure] = {}
         for folder, result in card.scored:
             config = captions.read_config(folder) if result.figures else {}
             for name, figure in captions.stored_figures(folder, result, config).items():
-                anchored = replace(figure, anchor=f"figure-{figure.name}")
-                self.figures[f"{result.experiment}/{name}"] = anchored
-        self.photo = _lead_photo(card.scored)
+                if not self.photo or figure.path != self.photo.path:
+                    anchored = replace(figure, anchor=f"figure-{figure.name}")
+                    self.figures[f"{result.experiment}/{name}"] = anchored
         placed = {name for each in self.judged for name in each.conclusion.findings}
         rest = [found for found in card.findings if found[1].id not in placed]
         self.beyond = [found for found in rest if found[1].section is None]
@@ -168,8 +169,7 @@ class _Article:
         ]
 
     def _figures_of(self, judged: Judged) -> list[Figure]:
-        figures = [self.figures[name] for name in judged.conclusion.figures if name in self.figures]
-        return [figure for figure in figures if not self.photo or figure.path != self.photo.path]
+        return [self.figures[name] for name in judged.conclusion.figures if name in self.figures]
 
     def _in_brief(self, judged: Judged) -> list[Span]:
         """Give a conclusion, its verdict, and links to its evidence that count what they lead to.

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from fgsm_repro.config import yaml_text
+from fgsm_repro.config.base import as_list
 from fgsm_repro.errors import BadInput
 from fgsm_repro.files import RESULTS
 from fgsm_repro.render.blocks import Figure, anchor_of
@@ -118,7 +119,7 @@ def _of_photo(attack: PhotoAttack) -> Caption:
 
 
 def _of_plot(plot: Config) -> Caption:
-    quantities = joined([heading(str(name)) for name in plot.get("y") or []])
+    quantities = joined([heading(str(name)) for name in as_list(plot.get("y", []))])
     x = plot.get("x_label") or heading(str(plot.get("x")))
     title = f"{quantities.capitalize()} {'against' if plot['kind'] == 'curves' else 'by'} {x}"
     shows, notice = {
