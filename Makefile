@@ -23,8 +23,9 @@ test: $(VENV)/.developing
 	$(BIN)/mypy
 	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses=auto --maxprocesses=4 --dist=loadfile
 
-# From an empty model store, into an empty folder.
+# The runs start from an empty model store, and write into an empty folder.
 regression: $(VENV)/.installed
+	$(TOOL) verify
 	scratch=$$(mktemp -d) && trap 'rm -rf "$$scratch"' EXIT && \
 	export FGSM_REPRO_CACHE="$$scratch/cache" && \
 	$(TOOL) run $(CORE) --profile quick --jobs $(JOBS) --out "$$scratch/runs/quick" && \
@@ -37,8 +38,10 @@ reproduce-all: $(VENV)/.installed
 	$(TOOL) run --all --profile $(PROFILE) --jobs $(JOBS) --out runs/$(PROFILE) || status=1; \
 	$(TOOL) report runs/$(PROFILE) && $(TOOL) check runs/$(PROFILE) && exit $$status
 
+# Only the quick references are made afresh. Those at paper scale pool many runs.
 update-results: $(VENV)/.installed
-	$(TOOL) run $(WHICH) --profile $(PROFILE) --jobs $(JOBS) --out results/$(PROFILE) --force
+	$(TOOL) run $(WHICH) --profile quick --jobs $(JOBS) --out results/quick --force
+	rm -rf results/quick/earlier
 	$(MAKE) docs
 
 # Runs what results/paper lacks. It resumes, and packs whatever has finished.
@@ -47,7 +50,7 @@ paper-results: $(VENV)/.installed
 
 bench: $(VENV)/.developing
 	$(BIN)/pip install --quiet scikit-learn six
-	$(BIN)/pip install --quiet --no-deps cleverhans==4.0.0 adversarial-robustness-toolbox==1.20.1
+	$(BIN)/pip install --quiet --no-deps cleverhans==4.0.0 adversarial-robustness-toolbox==1.20.1 pyautoattack
 	$(BIN)/python -m benchmarks $(PARTS)
 	$(MAKE) docs
 
