@@ -2,8 +2,8 @@ PYTHON ?= python3
 VENV ?= .venv
 PROFILE ?= paper
 JOBS ?= auto
-# For update-results: which experiments, and any other options, such as --seeds 5.
-WHICH ?= --all
+# For update-results: which experiments. The default is all of them.
+WHICH ?=
 # For paper-results: such as --seeds 5 or --time-limit 3600.
 OPTIONS ?=
 
@@ -38,10 +38,8 @@ reproduce-all: $(VENV)/.installed
 	$(TOOL) run --all --profile $(PROFILE) --jobs $(JOBS) --out runs/$(PROFILE) || status=1; \
 	$(TOOL) report runs/$(PROFILE) && $(TOOL) check runs/$(PROFILE) && exit $$status
 
-# Only the quick references are made afresh. Those at paper scale pool many runs.
 update-results: $(VENV)/.installed
-	$(TOOL) run $(WHICH) --profile quick --jobs $(JOBS) --out results/quick --force
-	rm -rf results/quick/earlier
+	$(BIN)/python scripts/paper_results.py --whole --profile $(PROFILE) $(WHICH)
 	$(MAKE) docs
 
 # Runs what results/paper lacks. It resumes, and packs whatever has finished.

@@ -14,12 +14,15 @@ FILE = RESULTS / "benchmarks.json"
 PARTS = {
     "steps": ("training", "steps"),
     "whole-command": ("training", "whole_command"),
+    "modules": ("modules", "modules"),
     "attacks": ("attacks", "attacks"),
+    "worst-case": ("worst_case", "worst_case"),
     "commands": ("commands", "commands"),
     "experiments": ("commands", "experiments"),
 }
 if (device := hardware.choose_device("auto")).type == "cuda":
     PARTS |= {"gpu-steps": ("training", "gpu_steps"), "gpu-attacks": ("attacks", "gpu_attacks")}
+    PARTS["gpu-modules"] = ("modules", "gpu_modules")
 
 for part in sys.argv[1:] or [*PARTS, "costs"]:
     if part == "costs":

@@ -16,10 +16,10 @@ from torch import Tensor, nn
 from benchmarks import plain
 from benchmarks.timing import Entry, interleaved, ratio
 from fgsm_repro import api
-from fgsm_repro.config.loading import load_recipe
-from fgsm_repro.data import mnist, photos
+from fgsm_repro.config.data import DataSettings
+from fgsm_repro.data import photos, sources
 from fgsm_repro.data.dataset import Images
-from fgsm_repro.own.recipes import trained_recipe
+from fgsm_repro.scheduling.trained import named_recipe
 
 STEPS = 40
 LINE = [step / 20 for step in range(1, 21)]
@@ -97,15 +97,17 @@ def _compare(
     api.attack(net, (images.x[:batch], images.y[:batch]), sizes[0], diagnose=False)
     first = interleaved({name: partial(peer, name) for name in PEERS}, 1)
     fastest = min(PEERS, key=lambda name: first[name][0])
-    times = interleaved({fastest: partial(peer, fastest), "ours": ours}, 3)
+    times = interleaved(
+        {fastest: partial(peer, fastest), "ours": ours}, 3 if first[fastest][0] > 0.1 else 25
+    )
     others = {name: round(seconds, 3) for name, (seconds,) in first.items()}
     return ratio(work, fastest, target, times) | {"errors": errors, "first_round": others}
 
 
 def _plain_maxout(device: torch.device) -> nn.Module:
     """Our quick net's weights in plain modules, which is what a peer's user would have."""
-    ours = trained_recipe("maxout", "quick", device).module
-    net = plain.network(load_recipe("maxout", "quick").network, torch.zeros(1, 1, 28, 28))
+    ours = api.load("maxout", profile="quick")
+    net = plain.network(named_recipe("maxout", "quick").network, torch.zeros(1, 1, 28, 28))
     for mine, theirs in zip(ours.parameters(), net.parameters(), strict=True):
         theirs.data.copy_(mine)
     return net.eval().requires_grad_(False).to(device)
@@ -113,21 +115,23 @@ def _plain_maxout(device: torch.device) -> nn.Module:
 
 def _resnet() -> tuple[nn.Module, Images]:
     """Crops of the two shipped photos, labelled by the model."""
-    from torchvision.transforms import Normalize
+    from torchvision.transforms import CenterCrop, Normalize
 
     model = timm.create_model("resnet18.a1_in1k", pretrained=True)
     config = model.pretrained_cfg
     net = (
         nn.Sequential(Normalize(config["mean"], config["std"]), model).eval().requires_grad_(False)
     )
-    framings = [photos.Framing((224, 224), side) for side in (230, 256, 290, 330)]
+    framings = [photos.Framing((side, side)) for side in (230, 256, 290, 330)]
     files = sorted(photos.SHIPPED.glob("*.png"))
-    x = torch.stack([photos.read(file, framing) for file in files for framing in framings]) / 255
+    crop = CenterCrop(224)
+    x = torch.stack([crop(photos.read(file, framing)) for file in files for framing in framings])
     return net, Images(x, net(x).argmax(1))
 
 
 def _on_digits(device: torch.device) -> Iterator[Entry]:
-    net, digits = _plain_maxout(device), mnist.load().test.to(device)
+    net = _plain_maxout(device)
+    digits = sources.open_data("mnist", DataSettings()).in_memory().to(device)
     for work, target, count, sizes, attack in (
         ("sweep of 20 eps, maxout, 10,000 images", 3, 10_000, [e / 4 for e in LINE], "fgsm"),
         ("one FGSM, maxout, 10,000 images", 1, 10_000, [0.25], "fgsm"),

@@ -11,17 +11,30 @@ from PIL import Image
 
 from benchmarks.timing import Entry, command
 from fgsm_repro.config import loading
-from fgsm_repro.data import mnist, photos
+from fgsm_repro.data import photos
+from fgsm_repro.data.builtin import mnist
 from fgsm_repro.files import RESULTS, experiment_names
-from fgsm_repro.pipeline import Runner
+from fgsm_repro.pipeline.trainings import Trainings
 
 RESNET = "--model timm:resnet18.a1_in1k"
 
+STUDY = """
+eps: 0.1
+models:
+  plain: {load: maxout, data: FILE}
+  adversarial: {load: maxout-adversarial, data: FILE}
+measurements:
+  errors: {kind: error, attacks: [none, fgsm], clip: true}
+  transfer: {kind: transfer}
+  rubbish: {kind: rubbish}
+"""
+
 
 def _inputs() -> None:
-    train, cat = mnist.load().train, Image.open(photos.SHIPPED / "cat.png")
+    train, cat = mnist.pixels(train=True), Image.open(photos.SHIPPED / "cat.png")
     for count in (6000, 60_000):
         np.savez(f"{count}.npz", x=train.x[:count].numpy(), y=train.y[:count].numpy())
+        Path(f"{count}.yaml").write_text(STUDY.replace("FILE", f"{count}.npz"))
     for count in (10, 100):
         Path(f"{count}/285").mkdir(parents=True)
         for index in range(count):
@@ -49,10 +62,15 @@ def commands() -> Iterator[Entry]:
             ("attack, maxout, .npz of 60,000", f"{sweep} 60000.npz", None),
             ("attack, ResNet-18, 10 photos", f"attack {RESNET} --eps 2/255 --data 10", None),
             ("attack, ResNet-18, 100 photos", f"attack {RESNET} --eps 2/255 --data 100", None),
+            ("examine, maxout, MNIST", "examine --model maxout --data mnist --eps 0.25", 120),
+            ("examine, ResNet-18, 100 photos", f"examine {RESNET} --eps 2/255 --data 100", 120),
+            ("a study of two nets, .npz of 6,000", "run 6000.yaml", None),
+            ("a study of two nets, .npz of 60,000", "run 60000.yaml", None),
+            ("verify", "verify", 120),
             ("image, ResNet-18, 1 photo", f"image {RESNET} 10/285/0.jpg", None),
             ("image, ResNet-18, 10 photos", f"image {RESNET} {ten}", None),
         ):
-            runs = [command(*words.split()) for _ in range(5 if limit else 1)]
+            runs = [command(*words.split()) for _ in range(5 if limit and limit < 10 else 1)]
             seconds, megabytes = (statistics.median(part) for part in zip(*runs, strict=True))
             yield {
                 "work": work,
@@ -66,7 +84,7 @@ def experiments() -> Iterator[Entry]:
     """Measuring and drawing, in the quick profile, once the models are in the store."""
     with tempfile.TemporaryDirectory() as folder, chdir(folder):
         for name in experiment_names():
-            runner = Runner()
-            runner.train(runner.pending([loading.stock(name, "quick")]))
+            trainings = Trainings()
+            trainings.train(trainings.pending([loading.stock(name, "quick")]))
             seconds, megabytes = command("run", name, "--profile", "quick")
             yield {"work": name, "seconds": round(seconds, 2), "megabytes": megabytes}

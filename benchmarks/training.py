@@ -9,10 +9,10 @@ import torch
 from benchmarks import plain
 from benchmarks.timing import Entry, command, interleaved, not_measured, ratio
 from fgsm_repro import hardware
-from fgsm_repro.config import loading
 from fgsm_repro.config.recipe import Recipe
-from fgsm_repro.data import mnist, sources
+from fgsm_repro.data import sources
 from fgsm_repro.results import document as results
+from fgsm_repro.scheduling.trained import named_recipe
 from fgsm_repro.training import schedule
 from fgsm_repro.training.job import Backend, Job
 from fgsm_repro.training.loop import Training, next_epochs
@@ -22,8 +22,8 @@ CPU = torch.device("cpu")
 
 
 def _recipe(name: str, units: int | None) -> Recipe:
-    document = loading.load_recipe(name, "paper").recipe.model_dump()
-    document["training"]["early_stopping"] = None
+    document = named_recipe(name, "paper").recipe.model_dump()
+    document["training"] |= {"early_stopping": None, "precision": "auto"}
     document["network"]["units"] = units or document["network"]["units"]
     # From the recipe's tiny weights, neither side would learn anything in so few steps.
     document["network"]["initial_range"] = 0.05
@@ -51,6 +51,14 @@ def _products(training: Training) -> Callable[[], None]:
     return epoch
 
 
+def steps_alone(training: Training) -> None:
+    """Take an epoch's steps without its history, which would outweigh so short an epoch."""
+    training.start_epoch()
+    for index in range(training.stepper.steps):
+        training.stepper.step(index)
+    training.log.epoch += 1
+
+
 def _an_epoch_of_each(trainings: list[Training]) -> None:
     while trainings:
         ended = next_epochs(trainings)
@@ -61,11 +69,12 @@ def _steps(
     work: str, target: float, recipe: Recipe, backend: Backend, steps: int, seeds: int = 1
 ) -> Entry:
     device = torch.device(backend.device_type)
-    images = sources.load(recipe.data).train[: steps * recipe.training.batch]
+    images = sources.training_images(recipe)[: steps * recipe.training.batch]
     ours = [Training(Job(recipe, seed, backend), images, device) for seed in range(seeds)]
     theirs, rates = plain.PlainLoop(recipe, images.to(device)), torch.full((steps,), 0.1)
     sides = {PLAIN: lambda: theirs.epoch(rates, 0.5), "ours": lambda: _an_epoch_of_each(ours)}
     if device == CPU:
+        sides["ours"] = lambda: steps_alone(ours[0])
         sides["products alone"] = _products(ours[0])
     interleaved(sides, 1)
     times = interleaved(sides, 5 if device == CPU else 3)
@@ -103,15 +112,19 @@ def gpu_steps() -> Iterator[Entry]:
 
 def whole_command() -> Iterator[Entry]:
     """Our side includes start-up, attacks and tables. Theirs is only the 12,000 steps."""
-    recipe, data = loading.load_recipe("maxout", "quick"), mnist.load()
+    recipe = named_recipe("maxout", "quick")
+    train, test = (
+        sources.training_images(recipe),
+        sources.open_data("mnist", recipe.data).in_memory(),
+    )
     errors = {}
 
     def theirs() -> None:
-        loop, training = plain.PlainLoop(recipe, data.train), recipe.training
+        loop, training = plain.PlainLoop(recipe, train), recipe.training
         for epoch in range(training.epochs):
-            rates = schedule.rates(training, epoch, 0, len(data.train) // training.batch)
+            rates = schedule.rates(training, epoch, 0, len(train) // training.batch)
             loop.epoch(rates, schedule.momentum(training, epoch))
-        errors[PLAIN] = plain.error(loop.net, data.test)
+        errors[PLAIN] = plain.error(loop.net, test)
 
     def ours() -> None:
         with tempfile.TemporaryDirectory() as folder:

@@ -2,6 +2,7 @@
 
 Run it again to resume. It works down `results/queue.yaml`, and leaves out what needs a GPU where
 there is none. With `--collect` it trains nothing, and measures what the model store already has.
+With `--whole` it runs each experiment as its config stands, in place of the queue.
 To rehearse it in a few minutes, give `--profile quick --results DIR`, where DIR is a copy of
 `results`.
 """
@@ -22,7 +23,6 @@ from fgsm_repro.pipeline import reference
 from fgsm_repro.pipeline.runner import Runner
 from fgsm_repro.pipeline.trainings import Trainings
 from fgsm_repro.results import document
-from fgsm_repro.results.destination import Destination
 from fgsm_repro.scheduling import launch, plan
 
 ARCHIVE = Path("paper-results.tar.gz")
@@ -104,6 +104,17 @@ class References:
             reference.write(folder, result, experiment, files)
             self.changed.add(folder)
 
+    def run_whole(self, name: str) -> None:
+        """Run an experiment. A quick reference is replaced, and a paper-scale one is added to."""
+        experiment, folder = loading.stock(name, self.profile), self._folder(name)
+        earlier = self._read(experiment) if self.profile == "paper" else None
+        with Runner(self.trainings) as runner:
+            finished = runner.run(experiment)
+        result = finished.result
+        result = reference.merged(earlier, result, experiment) if earlier else result
+        reference.write(folder, result, experiment, finished.files)
+        self.changed.add(folder)
+
     def run_variant(self, item: dict[str, Any]) -> None:
         """Run an experiment with changed settings, whose result is kept but not scored."""
         folder = self.root / "variants" / item["variant"]
@@ -111,7 +122,7 @@ class References:
             experiment = loading.load(item["experiment"], self.profile, item["set"])
             with Runner(self.trainings) as runner:
                 finished = runner.run(experiment, changes=item["set"])
-            Destination(folder).write(finished.result, finished.files)
+            reference.write(folder, finished.result, experiment, finished.files)
             self.changed.add(folder)
 
     def pack(self) -> None:
@@ -124,6 +135,7 @@ def main(arguments: list[str]) -> int:
     parser = argparse.ArgumentParser(description=__doc__, allow_abbrev=False)
     parser.add_argument("experiments", nargs="*", help="by default, all of them")
     parser.add_argument("--collect", action="store_true", help="train nothing")
+    parser.add_argument("--whole", action="store_true", help="run each experiment, not the queue")
     parser.add_argument("--seeds", type=int, help="in place of the queue's own numbers")
     parser.add_argument(
         "--time-limit", type=float, metavar="SECONDS", help="for all training together"
@@ -137,7 +149,11 @@ def main(arguments: list[str]) -> int:
     references = References(given.results, given.profile, Trainings(given.device, deadline))
     names = given.experiments or experiment_names()
     can_run_all = references.trainings.device.type == "cuda" or given.profile == "quick"
-    queue = [] if given.collect else yaml_text.read(given.results / "queue.yaml")["queue"]
+    queue = (
+        []
+        if given.collect or given.whole
+        else yaml_text.read(given.results / "queue.yaml")["queue"]
+    )
     queue = [
         i for i in queue if i["experiment"] in names and (can_run_all or not i.get("needs_gpu"))
     ]
@@ -154,8 +170,9 @@ def main(arguments: list[str]) -> int:
                 status = 1
             references.collect(item["experiment"])
             references.pack()
-        for name in names:  # Experiments share their nets, so others may have gained rows too.
-            references.collect(name)
+        # Experiments share their nets, so those outside the queue may have gained rows too.
+        for name in names:
+            (references.run_whole if given.whole else references.collect)(name)
     except KeyboardInterrupt:
         status = 1
     references.pack()

@@ -11,12 +11,13 @@ from contextlib import redirect_stdout
 from pathlib import Path
 from typing import Any
 
-from fgsm_repro.commands.report import SHIPPED
 from fgsm_repro.files import RESULTS, ROOT
-from fgsm_repro.render import documents, results, tables, terminal
+from fgsm_repro.render import documents, tables, terminal
 from fgsm_repro.render.costs import cost
-from fgsm_repro.render.scorecard import Scorecard
+from fgsm_repro.render.scorecard import SHIPPED, Scorecard
 from fgsm_repro.render.text import Table, duration
+from fgsm_repro.results import document as results
+from fgsm_repro.results.rows import eps_text, over_all_seeds
 
 CARD = Scorecard(results.shipped(), SHIPPED)
 
@@ -27,9 +28,7 @@ def result(place: str) -> results.Result:
 
 def value(place: str, quantity: str = "error", **labels: Any) -> float:
     (found,) = [
-        row[quantity]
-        for row in tables.over_all_seeds(result(place).rows)
-        if labels.items() <= row.items()
+        row[quantity] for row in over_all_seeds(result(place).rows) if labels.items() <= row.items()
     ]
     return found
 
@@ -48,7 +47,8 @@ def beyond_the_paper() -> str:
     plain, trained = "paper/mnist-maxout", "paper/mnist-adv-training"
     textbook, exact = (value(plain, attack="fgsm", gradient=g) for g in ("textbook", "exact"))
     fgsm, pgd = (
-        value(trained, model="adversarial", attack=a, gradient="exact") for a in ("fgsm", "pgd")
+        value(trained, model="adversarial", attack=attack, gradient="exact", split="test")
+        for attack in ("fgsm", "pgd")
     )
     return (
         f"- **Float32 rounding hides errors.** The usual gradient gives {textbook:.1f}% FGSM error "
@@ -88,7 +88,11 @@ def side_by_side(*places: str) -> list[list[str]]:
 
 
 def devices() -> str:
-    places = {"GPU": "paper/mnist-maxout", "CPU": "variants/mnist-maxout-cpu"}
+    places = {
+        "float32, scored": "paper/mnist-maxout",
+        "bfloat16 on a GPU": "variants/mnist-maxout-bfloat16-gpu",
+        "bfloat16 on a CPU": "variants/mnist-maxout-bfloat16-cpu",
+    }
     headings = [f"{name}, {len(result(place).seeds)} seeds" for name, place in places.items()]
     return markdown(["claim", "paper", *headings], side_by_side(*places.values()))
 
@@ -152,6 +156,24 @@ def ratios(*parts: str) -> str:
     return markdown(headings, cells) + _on(parts[0])
 
 
+def worst_case() -> str:
+    cells = []
+    for entry in benchmarks("worst-case"):
+        ours, theirs = entry["ours"], entry["AutoAttack"]
+        cells.append(
+            [
+                entry["work"],
+                "yes" if entry["used_in_development"] else "no",
+                f"{entry['images']}, at {eps_text(entry['eps'])}",
+                *(f"{error:.1f}" for error in (entry["pgd"], theirs["error"], ours["error"])),
+                f"{theirs['seconds'] / ours['seconds']:.1f}x",
+                f"{ours['passes'] / theirs['passes']:.0%}",
+            ]
+        )
+    headings = ["model", "used in development", "images, at eps", "PGD", "AutoAttack", "ours"]
+    return markdown([*headings, "our speed", "our passes"], cells) + _on("worst-case")
+
+
 def speed_headline() -> str:
     parts = ("steps", "whole-command", "attacks", "gpu-steps")
     by_work = {e["work"]: e for e in benchmarks(*parts)}
@@ -197,6 +219,8 @@ BLOCKS: dict[str, Callable[[], str]] = {
     "panda": panda,
     "speed-headline": speed_headline,
     "speed-training": lambda: ratios("steps", "whole-command"),
+    "speed-modules": lambda: ratios("modules"),
+    "speed-worst-case": worst_case,
     "speed-attacks": lambda: ratios("attacks"),
     "speed-gpu-training": lambda: ratios("gpu-steps"),
     "speed-gpu-attacks": lambda: ratios("gpu-attacks"),

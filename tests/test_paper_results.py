@@ -81,3 +81,13 @@ def test_it_resumes_adds_only_what_lacks_and_packs_it(queue, cli):
     assert queue() == 0
     with tarfile.open("paper-results.tar.gz") as archive:
         assert archive.getnames() == []
+
+
+def test_a_whole_run_replaces_a_quick_reference_and_leaves_no_page_in_it(queue):
+    assert queue() == 0
+    assert queue("--whole") == 0
+    folder = Path(f"results/quick/{NAME}")
+    result = document.read(folder / "result.json")
+    assert result.seeds == [0]
+    assert sorted(path.name for path in folder.iterdir()) == sorted(result.own_files)
+    assert "report.html" not in result.own_files

@@ -7,8 +7,10 @@ import pytest
 
 from fgsm_repro.config import loading, yaml_text
 from fgsm_repro.files import RESULTS, experiment_names
-from fgsm_repro.render import results, tables
+from fgsm_repro.pipeline.runner import corrections_of
+from fgsm_repro.render import tables
 from fgsm_repro.render.scorecard import NOTES_FILE
+from fgsm_repro.results import document as results
 from fgsm_repro.results.check import SPREAD_FILE
 from fgsm_repro.results.claims import judge, ledger
 from fgsm_repro.training.version import TRAINER_VERSION
@@ -27,12 +29,13 @@ def test_a_result_is_of_todays_config_from_a_clean_commit(folder, result):
     config = loading.load(result.experiment, result.profile, seeds=len(result.seeds))
     assert result.provenance["config_hash"] == config.config_hash
     assert result.provenance["trainer_version"] == TRAINER_VERSION
+    assert result.provenance.get("corrections", {}) == corrections_of(config)
     assert result.provenance["dirty"] is False
     # The report counts second stages that met their cap. A capped search found no best epoch.
     capped = {t["stage"] for t in result.provenance["trainings"] if t["capped"]}
     assert result.profile == "quick" or capped <= {"continue"}
     assert (folder / "table.csv").read_text() == tables.as_csv(result)
-    shared = set(result.figures) - {"examples.png"}  # that one shows CIFAR-10 images
+    shared = set(result.figures) - {"examples.png"}  # That one shows CIFAR-10 images.
     assert all((folder / name).is_file() for name in shared)
 
 
@@ -49,7 +52,9 @@ def test_verdicts_follow_from_the_seeds_values_and_the_ledger(folder, result):
         )
         wanted = ("reproduced" if holds else "differs") if result.profile == "paper" else None
         assert claim.verdict == wanted
-    assert all(e.mean is not None for finding in result.findings for e in finding.evidence)
+    for finding in result.findings:
+        if any(evidence.mean is None for evidence in finding.evidence):
+            assert finding.verdict is None
 
 
 @pytest.mark.parametrize("profile", ["quick", "paper"])

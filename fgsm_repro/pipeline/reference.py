@@ -11,7 +11,6 @@ from typing import Any
 
 from fgsm_repro.config import loading
 from fgsm_repro.config.experiment import Experiment
-from fgsm_repro.config.figures import Picture
 from fgsm_repro.config.hashing import digest, hashed_form
 from fgsm_repro.config.measurements import Agreement, OnModels, Transfer
 from fgsm_repro.config.vary import Variant, varied_key
@@ -190,16 +189,10 @@ def current(folder: Path, experiment: Experiment) -> Result:
 
 
 def write(folder: Path, result: Result, experiment: Experiment, fresh: dict[str, Content]) -> None:
-    """Write a reference, with the pictures of a fresh run.
-
-    Its plots are drawn from all its rows.
-    """
+    """Write a reference. Its pictures are a fresh run's, and its plots show all of its rows."""
     experiment = with_seeds(experiment, len(result.seeds))
-    pictures = {
-        name: content
-        for name, content in fresh.items()
-        if isinstance(experiment.figures.get(Path(name).stem), Picture)
-    }
+    pictures = {name: content for name, content in fresh.items() if name.endswith(".png")}
+    result.figures = list(dict.fromkeys([*result.figures, *pictures]))
     files = pictures | bundle.reference_files(result, experiment)
     with folder_lock(folder):
         write_whole(
