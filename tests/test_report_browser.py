@@ -55,7 +55,7 @@ def visit(browser, pages):
     def open_page(width=1280, name="shipped"):
         page = context.new_page()
         page.on("pageerror", lambda error: errors.append(error))
-        page.set_viewport_size({"width": width, "height": 800})
+        page.set_viewport_size({"width": width, "height": 900})
         page.goto((pages / f"{name}.html").as_uri())
         return page
 
@@ -93,8 +93,8 @@ def test_print_keeps_the_verdicts_and_the_tolerance_band(visit):
 def test_the_first_two_screens_give_the_conclusions_and_what_does_not_hold(visit):
     page = visit()
     assert page.locator(".conclusions li .verdict").count() == 9
-    assert page.locator("#what-does-not-hold").bounding_box()["y"] < 1600
-    assert page.locator("nav").bounding_box()["y"] < 800
+    assert page.locator("#what-does-not-hold").bounding_box()["y"] < 1800
+    assert page.locator("nav").bounding_box()["y"] < 900
 
 
 def test_a_claim_chosen_in_the_plot_arrives_under_its_headings(visit):

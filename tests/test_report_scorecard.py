@@ -143,7 +143,7 @@ def test_a_verdict_is_borderline_where_its_interval_crosses_the_limit(error, ver
 def test_an_outdated_number_names_its_commit(tmp_path):
     text = documents.as_markdown(card_of("mnist-rbf", rbf_rows(outdated="abc1234"), tmp_path))
     assert "earlier recipe (abc1234) |" in text
-    assert "A recipe has since been corrected for 2 of them." in text
+    assert "We measured 2 of them with a recipe that has since been corrected." in text
     assert "Some of its evidence is from an earlier recipe." in text
 
 

@@ -123,7 +123,9 @@ class Scorecard:
                 parts.append(f"{count[status]} {words}")
         headline = f"Of the paper's {total} numbers, {joined(parts)}."
         if outdated := sum(bool(line.measured and line.measured.outdated) for line in self.lines):
-            headline += f" A recipe has since been corrected for {outdated} of them."
+            headline += (
+                f" We measured {outdated} of them with a recipe that has since been corrected."
+            )
         return headline
 
     def table(self) -> Table:
