@@ -107,7 +107,7 @@ def test_two_measurements_in_one_plot_are_two_curves(tiny):
     plot = Plot(
         kind="curves", rows=[{"measurement": "a"}, {"measurement": "b"}], x="eps", y="error"
     )
-    assert len(plots.draw(plot, rows).axes[0].get_legend_handles_labels()[1]) == 2
+    assert len(plots.draw(plot, rows).legends[0].get_texts()) == 2
 
 
 def test_a_figure_that_fails_never_loses_the_numbers(cli, tiny, monkeypatch):

@@ -103,7 +103,8 @@ def _judged(result: Result, rows: list[Row], experiment: Experiment) -> Result:
 
 
 def with_seeds(experiment: Experiment, seeds: int) -> Experiment:
-    return Experiment(**dict(experiment) | {"seeds": seeds, "first_seed": 0})
+    settings = {name: getattr(experiment, name) for name in Experiment.model_fields}
+    return Experiment(**settings | {"seeds": seeds, "first_seed": 0})
 
 
 def rebased(result: Result, old: Experiment, new: Experiment) -> Result:

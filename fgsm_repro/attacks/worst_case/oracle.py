@@ -9,18 +9,17 @@ from torch import Tensor
 from fgsm_repro.models.classifier import Classifier
 
 
-def _rivals(scores: Tensor, y: Tensor) -> Tensor:
-    return scores.scatter(1, y[:, None], -math.inf).argmax(1)
-
-
 def margin_to(scores: Tensor, y: Tensor, rival: Tensor | None = None) -> Tensor:
     """Return the true class's score less a rival's, which by default is the best other class.
 
     It is negative where the rival wins. A NaN counts as no progress at all.
     """
-    rival = _rivals(scores, y) if rival is None else rival
-    margin = scores.gather(1, y[:, None]) - scores.gather(1, rival[:, None])
-    return margin[:, 0].float().nan_to_num(math.inf, math.inf)
+    y = y[:, None]
+    if rival is None:
+        other = scores.scatter(1, y, -math.inf).amax(1, keepdim=True)
+    else:
+        other = scores.gather(1, rival[:, None])
+    return (scores.gather(1, y) - other).float().nan_to_num(math.inf, math.inf).view(-1)
 
 
 class Oracle:
@@ -30,8 +29,8 @@ class Oracle:
         self.model, self.batch_size, self.passes = model, batch_size, 0
 
     def fresh_scores(self, x: Tensor) -> Tensor:
-        self.passes += len(x)
-        if len(x) <= self.batch_size:
+        self.passes += (count := len(x))
+        if count <= self.batch_size:
             return self.model(x)
         return torch.cat([self.model(part) for part in x.split(self.batch_size)])
 

@@ -33,11 +33,16 @@ def sign_search(
     start: Tensor,
     steps: int,
     first_step: float,
+    momentum: float,
 ) -> Best:
-    """Take sign steps on the margin to a rival class, with a step that falls evenly to zero."""
+    """Take sign steps on the margin to a rival class, with a step that falls to zero.
+
+    Momentum averages the gradients on both sides of a kink, between which plain steps zigzag.
+    """
     infinite = torch.full_like(y, math.inf, dtype=start.dtype)
     best = Best(start.clone(), infinite, infinite.clone())
     rows, point = torch.arange(len(y), device=y.device), start
+    velocity = torch.zeros_like(start)
     for step in range(steps + 1):
         if step < steps:
             scores, gradient = oracle.ascent(point, y, rival)
@@ -50,16 +55,17 @@ def sign_search(
         left = (margin >= 0).nonzero()[:, 0]
         if step == steps or not len(left):
             break
+        velocity = gradient.add(velocity, alpha=momentum) if momentum else gradient
         if len(left) < len(rows):
-            rows, point, gradient, y = (part[left] for part in (rows, point, gradient, y))
+            rows, point, velocity, y = (part[left] for part in (rows, point, velocity, y))
             box, rival = box[left], None if rival is None else rival[left]
-        point = box.project_(point.add(gradient.sign(), alpha=first_step * (1 - step / steps)))
+        point = box.project_(point.add(velocity.sign(), alpha=first_step * (1 - step / steps) ** 2))
     return best
 
 
-def _spatial_axes(x: Tensor) -> list[int]:
-    long = [axis for axis in range(1, x.ndim) if x.shape[axis] > _MOST_CHANNELS]
-    return long or [x.ndim - 1]
+def _spatial_axes(shape: torch.Size) -> list[int]:
+    long = [axis for axis in range(1, len(shape)) if shape[axis] > _MOST_CHANNELS]
+    return long or [len(shape) - 1]
 
 
 def _coins(x: Tensor, shared_axes: list[int], generator: torch.Generator) -> Tensor:
@@ -70,17 +76,17 @@ def _coins(x: Tensor, shared_axes: list[int], generator: torch.Generator) -> Ten
 
 def stripes(box: Box, generator: torch.Generator) -> Tensor:
     """Return a corner of the box with random vertical stripes, from which squares start well."""
-    coins = _coins(box.lowest, _spatial_axes(box.lowest)[:-1], generator)
+    coins = _coins(box.lowest, _spatial_axes(box.lowest.shape)[:-1], generator)
     return torch.where(coins, box.highest, box.lowest)
 
 
-def _window(x: Tensor, share: float, generator: torch.Generator) -> tuple[slice, ...]:
+def _window(shape: torch.Size, share: float, generator: torch.Generator) -> tuple[slice, ...]:
     """Choose a square, or for a series a run, that covers about this share of an input."""
-    axes, window = _spatial_axes(x), [slice(None)] * x.ndim
+    axes, window = _spatial_axes(shape), [slice(None)] * len(shape)
     for axis, place in zip(axes, torch.rand(len(axes), generator=generator).tolist(), strict=True):
-        side = max(round(x.shape[axis] * share ** (1 / len(axes))), 1)
+        side = max(round(shape[axis] * share ** (1 / len(axes))), 1)
         # A square may hang over the edge, so that the edges are tried as often as the middle.
-        first = int(place * (x.shape[axis] + side // 2 * 2 - side + 1)) - side // 2
+        first = int(place * (shape[axis] + side // 2 * 2 - side + 1)) - side // 2
         window[axis] = slice(max(first, 0), first + side)
     return tuple(window)
 
@@ -99,7 +105,7 @@ def square_search(
     This needs no gradient (after Andriushchenko et al., 2020). The squares shrink from the first
     share of the input to the second.
     """
-    point, axes = start.clone(), _spatial_axes(start)
+    point, axes = start.clone(), _spatial_axes(start.shape)
     margin = margin_to(oracle.scores(point), y)
     best = Best(point.clone(), margin.clone(), margin)
     rows = torch.arange(len(y), device=y.device)
@@ -111,7 +117,9 @@ def square_search(
             box = box[left]
             if not len(rows):
                 break
-        window = _window(point, shares[0] * (shares[1] / shares[0]) ** (query / queries), generator)
+        window = _window(
+            point.shape, shares[0] * (shares[1] / shares[0]) ** (query / queries), generator
+        )
         before, low, high = point[window].clone(), box.lowest[window], box.highest[window]
         coins = _coins(before, axes, generator)
         # A move that would change nothing is replaced by its opposite.

@@ -16,9 +16,12 @@ from fgsm_repro.names import Bounds
 
 # With a budget of 1, each input that the opening leaves earns so many passes. The first number is
 # always spent, and up to the second while examples are still being found.
-_PASSES = (900, 2000)
-_ROUNDS = 24
+_PASSES = (1200, 1600)
+_ROUNDS = 20
+# A smaller batch spends more time in Python than in a small model.
+_LEAST_BATCH = 64
 _OPENING_STEPS = 8
+_MOMENTUM = 0.5
 _RIVALS = 9
 _RIVALS_SCREENED = 100
 
@@ -41,7 +44,7 @@ MOVES = (
     Move("signs", 25),
     Move("squares", 300, shares=(0.4, 0.01)),
     Move("signs", 100),
-    Move("squares", 1500),
+    Move("squares", 1000),
     Move("signs", 40, from_best=True),
     Move("squares", 500, from_best=True, shares=(0.04, 0.002)),
 )
@@ -89,22 +92,22 @@ class Search:
         self.on_progress(len(self.y) - before + found)
         return found
 
-    def _random_start(self, rows: Tensor) -> Tensor:
-        box = self.box[rows]
-        return box.lowest.lerp(
-            box.highest, torch.rand(box.lowest.shape, generator=self.generator).to(self.x)
-        )
+    def _signs(self, rows: Tensor, columns: Tensor, steps: int, momentum: float = 0.0) -> int:
+        """Search by signs from a random start, aiming each input at the rival in its column."""
+        box, y, rival = self.box[rows], self.y[rows], self.rivals[rows, columns]
+        draw = torch.rand(box.lowest.shape, generator=self.generator).to(self.x)
+        start = box.project_(box.lowest.lerp(box.highest, draw))
+        best = sign_search(self.oracle, y, rival, box, start, steps, 2 * self.eps, momentum)
+        seen = self.rival_margins[rows, columns]
+        self.rival_margins[rows, columns] = seen.minimum(best.rival_margin)
+        return self._record(rows, best, "signs")
 
-    def _signs(
-        self, rows: Tensor, columns: Tensor | None, steps: int, start: Tensor, size: float
-    ) -> int:
-        """Search by signs for some inputs, each aimed at the rival in its column if it has one."""
-        rival = None if columns is None else self.rivals[rows, columns]
-        box = self.box[rows]
-        best = sign_search(self.oracle, self.y[rows], rival, box, box.project_(start), steps, size)
-        if columns is not None:
-            seen = self.rival_margins[rows, columns]
-            self.rival_margins[rows, columns] = seen.minimum(best.rival_margin)
+    def _refine(self, rows: Tensor, steps: int) -> int:
+        """Take smaller sign steps from each input's best point, at the class that is closest there.
+        """
+        start, y, box = self.points[rows], self.y[rows], self.box[rows]
+        rival = self.oracle.scores(start).scatter(1, y[:, None], -math.inf).argmax(1)
+        best = sign_search(self.oracle, y, rival, box, start, steps, self.eps / 2, _MOMENTUM)
         return self._record(rows, best, "signs")
 
     def _screen_rivals(self, count: int) -> None:
@@ -131,7 +134,11 @@ class Search:
         self._has_gradients = bool(self.oracle.ascent(self.x[rows], self.y[rows], None)[1].any())
         if not self._has_gradients:
             return
-        self._signs(rows, None, _OPENING_STEPS, self.x[rows], 2 * self.eps)
+        x, y, box = self.x[rows], self.y[rows], self.box[rows]
+        best = sign_search(
+            self.oracle, y, None, box, box.project_(x), _OPENING_STEPS, 2 * self.eps, 0
+        )
+        self._record(rows, best, "signs")
         screened = min(self._ranked.shape[1], math.ceil(_RIVALS_SCREENED * budget))
         cost = 2 * screened * len(self.survivors)
         if screened > _RIVALS and 0 < cost < (limit - self.oracle.passes) / 2:
@@ -141,7 +148,7 @@ class Search:
             if not len(rows) or self.oracle.passes + 17 * len(rows) > limit:
                 return
             columns = torch.full_like(rows, column)
-            self._signs(rows, columns, _OPENING_STEPS, self._random_start(rows), 2 * self.eps)
+            self._signs(rows, columns, _OPENING_STEPS)
 
     def _closest(self, margins: Tensor, tries: Tensor, count: int) -> Tensor:
         """Choose by low margin, but put back whatever this move has already tried, more each time.
@@ -158,11 +165,11 @@ class Search:
             chosen = self._closest(self.rival_margins[rows].flatten(), tries[rows].flatten(), count)
             rows, columns = rows[chosen // tries.shape[1]], chosen % tries.shape[1]
             tries[rows, columns] += 1
-            return self._signs(rows, columns, length, self._random_start(rows), 2 * self.eps)
+            return self._signs(rows, columns, length, _MOMENTUM)
         rows = rows[self._closest(self.margins[rows], tries[rows, 0], count)]
         tries[rows, 0] += 1
         if move.search == "signs":
-            return self._signs(rows, None, length, self.points[rows], self.eps / 2)
+            return self._refine(rows, length)
         box = self.box[rows]
         start = self.points[rows] if move.from_best else stripes(box, self.generator)
         best = square_search(
@@ -181,14 +188,15 @@ class Search:
         moves = [move for move in MOVES if self._has_gradients or move.search == "squares"]
         tries = {move: torch.zeros_like(self.rival_margins) for move in moves}
         plays, recent, last_find = Counter[Move](), dict.fromkeys(moves, 0.0), -math.inf
-        while len(self.survivors) and (spent := self.oracle.passes - opened) < most:
+        while len(self.survivors) and (spent := self.oracle.passes - opened) < 0.98 * most:
             if spent >= least and spent - last_find > least / 2:
                 return
             # A move is tried for what it found lately, and a little for having been tried seldom.
             move = max(
                 moves, key=lambda m: recent[m] + 1 / (1 + plays[m]) if plays[m] else math.inf
             )
-            passes = min(max(most / _ROUNDS, min(move.passes, most / 3)), most - spent)
+            passes = max(most / _ROUNDS, min(_LEAST_BATCH * move.passes, most / 6))
+            passes = min(max(passes, min(move.passes, most / 3)), most - spent)
             before = self.oracle.passes
             found = self._play(move, tries[move], passes)
             plays[move] += 1

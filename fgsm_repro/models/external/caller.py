@@ -50,8 +50,12 @@ class Caller:
 
         A lone input is doubled, since `squeeze` and batch statistics both fail on one.
         """
-        size = self.rows or max(len(x), 2)
-        for piece in x.split(size) if len(x) > size else [x]:
+        count = len(x)
+        size = self.rows or max(count, 2)
+        if size == count:
+            yield x, count
+            return
+        for piece in x.split(size):
             missing = size - len(piece)
             filler = [piece[:1].detach().expand(missing, *piece.shape[1:])] if missing else []
             yield torch.cat([piece, *filler]) if filler else piece, len(piece)
