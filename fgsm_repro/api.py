@@ -143,8 +143,7 @@ def examples(
     bounds: Bounds | None = (0.0, 1.0),
     **options: Any,
 ) -> Tensor:
-    """Return an attack's examples: float32, in the units of eps, and in the shape and place of x.
-    """
+    """Return an attack's examples as float32, in the units of eps and the shape of `x`."""
     runner, experiment = _prepared(model, (x, y), eps, [attack], gradient, bounds, options)
     settings, sizes = experiment.measurements["errors"], as_list(_plain(eps))
     assert isinstance(settings, Errors)

@@ -31,8 +31,7 @@ def _check_supported(index: int) -> None:
 
 
 def can_compile(device: torch.device) -> bool:
-    """Tell whether a GPU's step can be compiled, which needs Triton, a C compiler and a late card.
-    """
+    """Tell whether there are Triton, a C compiler and a card recent enough to compile for."""
     compilers = (os.environ.get("CC") or "gcc", "clang")
     return (
         device.type == "cuda"

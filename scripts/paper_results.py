@@ -44,8 +44,7 @@ class References:
         return reference.current(folder, experiment) if (folder / document.FILE).exists() else None
 
     def missing_seeds(self, experiment: Experiment, model: str, wanted: int) -> list[int]:
-        """Return those of the first so many seeds of a model that no device has run as it stands.
-        """
+        """Return which of a model's first seeds no device has run with today's recipe."""
         result = self._read(experiment)
         seeds = {
             row["seed"]

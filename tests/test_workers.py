@@ -25,7 +25,8 @@ def agrees_with_a_plain_run(cli, monkeypatch, words):
     monkeypatch.setenv("FGSM_REPRO_CACHE", "plain-cache")
     assert cli(f"{words} --out plain").status == 0
     plain, spread = (Path(cache, "models") for cache in ("plain-cache", "cache"))
-    assert (stored := list(plain.glob("*.safetensors")))
+    stored = list(plain.glob("*.safetensors"))
+    assert stored
     for path in stored:
         torch.testing.assert_close(load_file(spread / path.name), load_file(path), atol=0, rtol=0)
     return cli("check spread --against plain").status == 0

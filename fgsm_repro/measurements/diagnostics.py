@@ -121,8 +121,7 @@ def _search(
     passes: float,
     seed: int,
 ) -> tuple[Row, Counter[str], int]:
-    """Search the survivors among the first inputs of `order`, and give the error on those inputs.
-    """
+    """Search the survivors among the first inputs of `order`, and give those inputs' error."""
     most = min(_SURVIVORS, max(int(passes / 800), 4))
     counts = unbroken[order].cumsum(0)
     sample = order[: int((counts <= most).sum())]

@@ -88,8 +88,7 @@ class Subject:
             yield from (x.clamp_(*bounds) if bounds else x).split(size)
 
     def filters(self) -> Tensor:
-        """Return the first layer's weights, in the shape of an input where they cover a whole one.
-        """
+        """Return the first layer's weights, shaped as inputs if they cover a whole one."""
         filters = self.model.filters()
         if filters is None or filters.ndim < 2:
             raise BadInput(f"{self.variant} has no first layer of weights to look at.")

@@ -80,9 +80,7 @@ def _source_checksum(settings_json: str, classes: int) -> str:
 
 
 def source_checksum(settings: Module, classes: int) -> str:
-    """Return a checksum of the module's code, of the user's files that it imports, and of its
-    start.
-    """
+    """Return a checksum of the module's code, its local imports and its starting weights."""
     return _source_checksum(settings.model_dump_json(), classes)
 
 

@@ -71,8 +71,7 @@ class Subjects:
         return subject
 
     def _open(self, data: DataSettings) -> tuple[str, DataSet | PhotoSet]:
-        """Open a model's test data, and return it with a key that other models' can be compared by.
-        """
+        """Open a model's test data, and return it with a key that identifies it."""
         source = data.test or data.name
         key = f"{source} {data.bounds or (0.0, 1.0)} {data.scale} {data.size}"
         if key not in self._data:

@@ -91,8 +91,7 @@ class Result(_Part):
 
     @model_validator(mode="after")
     def _rows_say_if_clipped(self) -> Self:
-        """Before 0.4.0 no row said so, but `fgsm-clipped`, photos and a bounded `attack` clipped.
-        """
+        """Mark the rows of 0.3.0, where `fgsm-clipped`, photos and a bounded `attack` clipped."""
         settings = self.provenance.get("settings")
         bounded = isinstance(settings, dict) and bool(settings.get("bounds"))
         for row in (*self.rows, *self.diagnostics):

@@ -103,8 +103,7 @@ class Search:
         return self._record(rows, best, "signs")
 
     def _refine(self, rows: Tensor, steps: int) -> int:
-        """Take smaller sign steps from each input's best point, at the class that is closest there.
-        """
+        """Take smaller sign steps from each input's best point, aimed at its closest class."""
         start, y, box = self.points[rows], self.y[rows], self.box[rows]
         rival = self.oracle.scores(start).scatter(1, y[:, None], -math.inf).argmax(1)
         best = sign_search(self.oracle, y, rival, box, start, steps, self.eps / 2, _MOMENTUM)
@@ -151,8 +150,7 @@ class Search:
             self._signs(rows, columns, _OPENING_STEPS)
 
     def _closest(self, margins: Tensor, tries: Tensor, count: int) -> Tensor:
-        """Choose by low margin, but put back whatever this move has already tried, more each time.
-        """
+        """Choose the lowest margins, with a penalty for each time that one has been tried."""
         ranks = margins.argsort(stable=True).argsort()
         return ((ranks + 1 + len(ranks) / 50) * 3.0**tries).argsort(stable=True)[:count]
 

@@ -50,8 +50,7 @@ _SAFE_PICKLE = SimpleNamespace(
 
 
 def archive_kind(path: Path) -> str | None:
-    """Return `torchscript` or `export` for a file that holds a whole program, and None otherwise.
-    """
+    """Return `torchscript` or `export` for a file that holds a whole program, or else None."""
     if not zipfile.is_zipfile(path):
         return None
     with zipfile.ZipFile(path) as archive:

@@ -101,8 +101,7 @@ def two_columns(logits: Tensor) -> Tensor:
 
 
 def as_logits(scores: Tensor, returns: Returns, before: Tensor | None) -> tuple[Tensor, bool]:
-    """Return logits that give these probabilities, and whether they are the model's own, `before`.
-    """
+    """Return logits for these probabilities, and whether they are the model's own `before`."""
     if scores.min() < 0 or (scores.shape[1] == 1 and not _within_0_and_1(scores)):
         raise BadInput(
             f"The model returns {float(scores.min()):g} to {float(scores.max()):g}, which are not "
