@@ -203,14 +203,16 @@ def test_a_grid_gives_columns_and_a_history_gives_rows():
 def test_a_collapse_is_a_jump_or_a_gap_or_no_defence_at_all():
     def history(*errors):
         return [
-            {"epoch": i, "fgsm_error": a, "pgd_error": b}
+            {"epoch": i, "error": min(a, 89), "fgsm_error": a, "pgd_error": b}
             for i, (a, b) in enumerate(errors, start=1)
         ]
 
     assert collapse(history((60, 70), (20, 25), (8, 12))) is None
     assert "from 20% after epoch 1 to 55% after epoch 2" in collapse(history((15, 20), (10, 55)))
     assert "where FGSM gives 3%" in collapse(history((3, 70)))
-    assert "still 89%" in collapse(history((89, 89)))
+    assert "still 100%" in collapse(history((95, 100)))
+    assert "with or without an attack" in collapse(history((89, 89)))
+    assert collapse(history((75, 85))) is None
 
 
 def test_a_run_says_when_a_net_collapses():

@@ -17,7 +17,8 @@ Record = dict[str, float]
 _PGD_STEPS = 10
 _JUMP = 30.0  # A rise of so many points in the PGD error is a collapse.
 _GAP = 50.0  # So is a PGD error that ends so far above the FGSM error.
-_NO_DEFENCE = 80.0  # A net that ends above this PGD error has gained nothing.
+_NO_DEFENCE = 99.0  # A net that ends at this PGD error has gained nothing.
+_DEAD = 50.0  # A net with so many errors, to which PGD adds none, ignores its input.
 
 
 def sample_size(images: int) -> int:
@@ -73,4 +74,6 @@ def collapse(history: Sequence[Record]) -> str | None:
         return f"its PGD error on a sample is {now}, where FGSM gives {last['fgsm_error']:.0f}%"
     if last["pgd_error"] >= _NO_DEFENCE:
         return f"its PGD error on a sample is still {now}"
+    if last["pgd_error"] == last["error"] > _DEAD:
+        return f"its error on a sample is {now}, with or without an attack"
     return None
