@@ -60,7 +60,7 @@ def beyond_the_paper() -> str:
 
 
 def cifar() -> str:
-    """The large net, then the small one."""
+    """Set the large net beside the small one."""
     shown = {
         "clean error": ("error", {"measurement": "errors", "attack": "none"}),
         "FGSM error, exact gradient": ("error", {"measurement": "errors", "gradient": "exact"}),
@@ -70,18 +70,18 @@ def cifar() -> str:
     }
     places = ("paper/cifar10-{}", "variants/cifar10-{}-small")
     cells = [
-        [name, "-", *(f"{value(p.format('maxout'), quantity, **labels):.2f}" for p in places)]
+        [name, "-", "-", *(f"{value(p.format('maxout'), quantity, **labels):.2f}" for p in places)]
         for name, (quantity, labels) in shown.items()
     ]
     for experiment in ("maxout", "rubbish"):
         cells += side_by_side(*(place.format(experiment) for place in places))
-    return markdown(["quantity", "paper", "cifar10-large", "cifar10-small"], cells)
+    return markdown(["quantity", "paper", "our tolerance", "cifar10-large", "cifar10-small"], cells)
 
 
 def side_by_side(*places: str) -> list[list[str]]:
-    """A line for each claim: the paper's value, and its mean in each result."""
+    """Give a line for each claim: the paper's value, our tolerance, and each result's mean."""
     return [
-        [same[0].id, tables.stated(same[0].paper, same[0].tolerance)]
+        [same[0].id, tables.stated(same[0].paper), tables.tolerance(same[0].tolerance)]
         + [f"{claim.mean:.2f}" for claim in same]
         for same in zip(*(result(place).claims for place in places), strict=True)
     ]
@@ -94,7 +94,7 @@ def devices() -> str:
         "bfloat16 on a CPU": "variants/mnist-maxout-bfloat16-cpu",
     }
     headings = [f"{name}, {len(result(place).seeds)} seeds" for name, place in places.items()]
-    return markdown(["claim", "paper", *headings], side_by_side(*places.values()))
+    return markdown(["claim", "paper", "our tolerance", *headings], side_by_side(*places.values()))
 
 
 def panda() -> str:
@@ -230,7 +230,7 @@ BLOCKS: dict[str, Callable[[], str]] = {
 
 
 def pages() -> dict[Path, str]:
-    """Each page as it should be."""
+    """Return each page as it should be."""
     marked = re.compile(r"(<!-- generated: ([\w-]+) -->\n).*?(<!-- end -->)", re.S)
     wanted = {
         path: marked.sub(lambda m: f"{m[1]}{BLOCKS[m[2]]()}\n{m[3]}", path.read_text("utf-8"))

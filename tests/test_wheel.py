@@ -24,6 +24,7 @@ def test_a_wheel_carries_its_data_configs_and_results(tmp_path):
     outside = {"env": os.environ | {"PYTHONPATH": str(tmp_path / "site")}}
     root = python("-c", "from fgsm_repro.files import ROOT; print(ROOT)", **outside)
     assert root.startswith(str(tmp_path))
+    assert "1 claim(s)" in python("-m", "fgsm_repro", "verify", "adv.clean_error", **outside)
     python("-m", "fgsm_repro", "run", "mnist-softmax", "--profile", "quick", **outside)
     assert "1 result(s) agree" in python("-m", "fgsm_repro", "check", **outside)
     assert "report.html" in python("-m", "fgsm_repro", "report", **outside)

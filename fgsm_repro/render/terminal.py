@@ -91,8 +91,7 @@ def show_result(result: "Result", *, aside: bool = False) -> None:
         if note not in first:
             say(note, aside=aside, style="yellow")
     for finding in (finding for finding in result.findings if finding.summary):
-        verdict = f"{finding.verdict.capitalize()}: " if finding.verdict else ""
-        say(f"{verdict}{finding.statement}", aside=aside, style="bold")
+        say(tables.finding_heading(finding, result), aside=aside, style="bold")
         say(f"  {finding.summary}", aside=aside)
 
 
