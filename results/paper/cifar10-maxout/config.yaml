@@ -4,6 +4,7 @@ section: '4'
 profile: paper
 note: ''
 seeds: 1
+first_seed: 0
 eps: 0.1
 models:
   maxout:
@@ -53,6 +54,9 @@ models:
       epochs: 474
       batch: 128
       rate: 0.17
+      optimizer: pylearn2
+      schedule: linear
+      warmup: 0.4
       rate_divisor: 1.0
       final_rate_share: 0.01
       final_rate_epoch: 500
@@ -68,20 +72,34 @@ models:
 measurements:
   errors:
     kind: error
+    clip: false
+    steps: 40
+    restarts: 1
+    budget: 1.0
     attacks:
     - none
     - fgsm
     split: test
-    steps: 40
+    gradients:
+    - textbook
+    - exact
+    diagnose: false
+    per_image: false
+    save_examples: false
   whitening:
     kind: whitening
     limit: 1000
   rounding:
     kind: rounding
     limit: 1000
+    clip: false
   sweep:
     kind: error
     limit: 2000
+    clip: false
+    steps: 40
+    restarts: 1
+    budget: 1.0
     attacks:
     - fgsm
     - random-signs
@@ -93,7 +111,12 @@ measurements:
     - 0.1
     - 0.2
     split: test
-    steps: 40
+    gradients:
+    - textbook
+    - exact
+    diagnose: false
+    per_image: false
+    save_examples: false
 figures:
   sweep:
     kind: curves
@@ -108,6 +131,7 @@ figures:
   examples:
     kind: examples
     label: 0
+    clip: false
 claims:
   cifar.whitened_std:
     measurement: whitening

@@ -4,6 +4,7 @@ section: A
 profile: paper
 note: ''
 seeds: 1
+first_seed: 0
 eps: 0.1
 models:
   maxout:
@@ -53,6 +54,9 @@ models:
       epochs: 474
       batch: 128
       rate: 0.17
+      optimizer: pylearn2
+      schedule: linear
+      warmup: 0.4
       rate_divisor: 1.0
       final_rate_share: 0.01
       final_rate_epoch: 500
@@ -77,9 +81,11 @@ measurements:
       - horse
       - ship
       - truck
+    clip: false
   fooling:
     kind: fooling
     count: 1000
+    clip: false
   other-steps:
     kind: fooling
     count: 200
@@ -88,10 +94,12 @@ measurements:
     - 0.05
     - 0.25
     - 0.5
+    clip: false
 figures:
   figure-5:
     kind: fooling
     label: 0
+    clip: false
   classes:
     kind: bars
     rows:

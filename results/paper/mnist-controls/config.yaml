@@ -4,6 +4,7 @@ section: 5, 6
 profile: paper
 note: ''
 seeds: 1
+first_seed: 0
 eps: 0.25
 models:
   maxout:
@@ -29,6 +30,9 @@ models:
       epochs: 1000
       batch: 100
       rate: 0.1
+      optimizer: pylearn2
+      schedule: linear
+      warmup: 0.4
       rate_divisor: 1.000004
       final_rate_share: 1.0
       momentum: 0.5
@@ -42,6 +46,7 @@ models:
         eps: 0.0
         then: continue
         continue_epochs: 250
+        hold_rate: false
       precision: auto
     members: 1
     average: probabilities
@@ -69,6 +74,9 @@ models:
       epochs: 1000
       batch: 100
       rate: 0.1
+      optimizer: pylearn2
+      schedule: linear
+      warmup: 0.4
       rate_divisor: 1.000004
       final_rate_share: 1.0
       momentum: 0.5
@@ -82,6 +90,7 @@ models:
         eps: 0.0
         then: continue
         continue_epochs: 250
+        hold_rate: false
       precision: auto
     members: 1
     average: probabilities
@@ -109,6 +118,9 @@ models:
       epochs: 1000
       batch: 100
       rate: 0.1
+      optimizer: pylearn2
+      schedule: linear
+      warmup: 0.4
       rate_divisor: 1.000004
       final_rate_share: 1.0
       momentum: 0.5
@@ -122,6 +134,7 @@ models:
         eps: 0.0
         then: continue
         continue_epochs: 250
+        hold_rate: false
       precision: auto
     members: 1
     average: probabilities
@@ -151,6 +164,9 @@ models:
       epochs: 1000
       batch: 100
       rate: 0.1
+      optimizer: pylearn2
+      schedule: linear
+      warmup: 0.4
       rate_divisor: 1.000004
       final_rate_share: 1.0
       momentum: 0.5
@@ -164,6 +180,7 @@ models:
         eps: 0.0
         then: continue
         continue_epochs: 250
+        hold_rate: false
       precision: auto
     members: 1
     average: probabilities
@@ -193,6 +210,9 @@ models:
       epochs: 1000
       batch: 100
       rate: 0.1
+      optimizer: pylearn2
+      schedule: linear
+      warmup: 0.4
       rate_divisor: 1.000004
       final_rate_share: 1.0
       momentum: 0.5
@@ -206,6 +226,7 @@ models:
         eps: 0.0
         then: continue
         continue_epochs: 250
+        hold_rate: false
       precision: auto
     members: 1
     average: probabilities
@@ -213,21 +234,39 @@ models:
 measurements:
   errors:
     kind: error
+    clip: false
+    steps: 40
+    restarts: 1
+    budget: 1.0
     attacks:
     - none
     - fgsm
     split: test
-    steps: 40
+    gradients:
+    - textbook
+    - exact
+    diagnose: false
+    per_image: false
+    save_examples: false
   training-errors:
     kind: error
     models:
     - maxout
     - l1
     - small-l1
+    clip: false
+    steps: 40
+    restarts: 1
+    budget: 1.0
     attacks:
     - none
     split: train
-    steps: 40
+    gradients:
+    - textbook
+    - exact
+    diagnose: false
+    per_image: false
+    save_examples: false
 figures: {}
 claims:
   l1.train_error:

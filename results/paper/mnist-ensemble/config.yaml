@@ -4,6 +4,7 @@ section: '9'
 profile: paper
 note: ''
 seeds: 1
+first_seed: 0
 eps: 0.25
 models:
   ensemble:
@@ -29,6 +30,9 @@ models:
       epochs: 1000
       batch: 100
       rate: 0.1
+      optimizer: pylearn2
+      schedule: linear
+      warmup: 0.4
       rate_divisor: 1.000004
       final_rate_share: 1.0
       momentum: 0.5
@@ -42,6 +46,7 @@ models:
         eps: 0.0
         then: continue
         continue_epochs: 250
+        hold_rate: false
       precision: auto
     members: 12
     average: probabilities
@@ -69,6 +74,9 @@ models:
       epochs: 1000
       batch: 100
       rate: 0.1
+      optimizer: pylearn2
+      schedule: linear
+      warmup: 0.4
       rate_divisor: 1.000004
       final_rate_share: 1.0
       momentum: 0.5
@@ -82,6 +90,7 @@ models:
         eps: 0.0
         then: continue
         continue_epochs: 250
+        hold_rate: false
       precision: auto
     members: 12
     average: logits
@@ -109,6 +118,9 @@ models:
       epochs: 1000
       batch: 100
       rate: 0.1
+      optimizer: pylearn2
+      schedule: linear
+      warmup: 0.4
       rate_divisor: 1.000004
       final_rate_share: 1.0
       momentum: 0.5
@@ -122,6 +134,7 @@ models:
         eps: 0.0
         then: continue
         continue_epochs: 250
+        hold_rate: false
       precision: auto
     members: 1
     average: probabilities
@@ -130,16 +143,26 @@ models:
 measurements:
   errors:
     kind: error
+    clip: false
+    steps: 40
+    restarts: 1
+    budget: 1.0
     attacks:
     - none
     - fgsm
     split: test
-    steps: 40
+    gradients:
+    - textbook
+    - exact
+    diagnose: false
+    per_image: false
+    save_examples: false
   through-one-member:
     kind: transfer
     models:
     - ensemble
     - mean-logits
+    clip: false
     sources:
     - member
 figures: {}

@@ -4,6 +4,7 @@ section: 4, 6
 profile: paper
 note: ''
 seeds: 5
+first_seed: 0
 eps: 0.25
 models:
   softmax:
@@ -18,6 +19,9 @@ models:
       epochs: 30
       batch: 100
       rate: 0.1
+      optimizer: pylearn2
+      schedule: linear
+      warmup: 0.4
       rate_divisor: 1.0
       final_rate_share: 0.0
       momentum: 0.9
@@ -51,6 +55,9 @@ models:
       epochs: 1000
       batch: 100
       rate: 0.1
+      optimizer: pylearn2
+      schedule: linear
+      warmup: 0.4
       rate_divisor: 1.000004
       final_rate_share: 1.0
       momentum: 0.5
@@ -64,7 +71,8 @@ models:
         eps: 0.0
         then: continue
         continue_epochs: 250
-      precision: auto
+        hold_rate: false
+      precision: float32
     members: 1
     average: probabilities
     seed_offset: 0
@@ -92,11 +100,21 @@ models:
       direction: sign
       layer: 0
       gradient: exact
-      dropout: false
+      dropout: shared
+      differentiable: false
+      start: clean
+      start_range: 1.0
+      steps: 1
+      projection: eps
+      clip: false
+      mode: eval
     training:
       epochs: 1000
       batch: 100
       rate: 0.1
+      optimizer: pylearn2
+      schedule: linear
+      warmup: 0.4
       rate_divisor: 1.000004
       final_rate_share: 1.0
       momentum: 0.5
@@ -110,13 +128,18 @@ models:
         eps: 0.0
         then: continue
         continue_epochs: 250
-      precision: auto
+        hold_rate: false
+      precision: float32
     members: 1
     average: probabilities
     seed_offset: 0
 measurements:
   sweep:
     kind: error
+    clip: false
+    steps: 40
+    restarts: 1
+    budget: 1.0
     attacks:
     - fgsm
     - random-signs
@@ -134,7 +157,12 @@ measurements:
     - 0.4
     - 0.5
     split: test
-    steps: 40
+    gradients:
+    - textbook
+    - exact
+    diagnose: false
+    per_image: false
+    save_examples: false
 figures:
   sweep:
     kind: curves

@@ -3,7 +3,8 @@ title: Evidence for the linear explanation; Figure 4
 section: 3, 4, 8, 10
 profile: paper
 note: ''
-seeds: 1
+seeds: 3
+first_seed: 0
 eps: 0.25
 models:
   softmax:
@@ -18,6 +19,9 @@ models:
       epochs: 30
       batch: 100
       rate: 0.1
+      optimizer: pylearn2
+      schedule: linear
+      warmup: 0.4
       rate_divisor: 1.0
       final_rate_share: 0.0
       momentum: 0.9
@@ -51,6 +55,9 @@ models:
       epochs: 1000
       batch: 100
       rate: 0.1
+      optimizer: pylearn2
+      schedule: linear
+      warmup: 0.4
       rate_divisor: 1.000004
       final_rate_share: 1.0
       momentum: 0.5
@@ -64,7 +71,8 @@ models:
         eps: 0.0
         then: continue
         continue_epochs: 250
-      precision: auto
+        hold_rate: false
+      precision: float32
     members: 1
     average: probabilities
     seed_offset: 0
@@ -91,6 +99,9 @@ models:
       epochs: 1000
       batch: 100
       rate: 0.1
+      optimizer: pylearn2
+      schedule: linear
+      warmup: 0.4
       rate_divisor: 1.000004
       final_rate_share: 1.0
       momentum: 0.5
@@ -104,7 +115,8 @@ models:
         eps: 0.0
         then: continue
         continue_epochs: 250
-      precision: auto
+        hold_rate: false
+      precision: float32
     members: 1
     average: probabilities
     seed_offset: 0
@@ -126,17 +138,27 @@ measurements:
     models:
     - maxout
     - relu
+    clip: false
+    steps: 40
+    restarts: 1
+    budget: 1.0
     attacks:
     - none
     - fgsm
     - fgsm-shuffled
     - random-signs
     split: test
-    steps: 40
+    gradients:
+    - textbook
+    - exact
+    diagnose: false
+    per_image: false
+    save_examples: false
   contiguity:
     kind: contiguity
     models:
     - maxout
+    clip: false
     eps:
     - 0.025
     - 0.05
@@ -169,6 +191,7 @@ figures:
     label: 4
     eps:
     - 10.0
+    clip: false
 claims: {}
 findings:
   grows-with-dimension:

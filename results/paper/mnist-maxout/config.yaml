@@ -3,7 +3,8 @@ title: FGSM on the 240-unit maxout net
 section: 4, 6
 profile: paper
 note: ''
-seeds: 12
+seeds: 2
+first_seed: 0
 eps: 0.25
 models:
   maxout:
@@ -29,6 +30,9 @@ models:
       epochs: 1000
       batch: 100
       rate: 0.1
+      optimizer: pylearn2
+      schedule: linear
+      warmup: 0.4
       rate_divisor: 1.000004
       final_rate_share: 1.0
       momentum: 0.5
@@ -42,21 +46,32 @@ models:
         eps: 0.0
         then: continue
         continue_epochs: 250
-      precision: auto
+        hold_rate: false
+      precision: float32
     members: 1
     average: probabilities
     seed_offset: 0
 measurements:
   errors:
     kind: error
+    clip: false
+    steps: 40
+    restarts: 1
+    budget: 1.0
     attacks:
     - none
     - fgsm
     - fgsm-clipped
     split: test
-    steps: 40
+    gradients:
+    - textbook
+    - exact
+    diagnose: false
+    per_image: false
+    save_examples: false
   rounding:
     kind: rounding
+    clip: false
 figures: {}
 claims:
   maxout.clean_error:

@@ -4,6 +4,7 @@ section: '9'
 profile: paper
 note: ''
 seeds: 1
+first_seed: 0
 eps: 0.25
 models:
   mpdbm:
@@ -34,6 +35,9 @@ models:
       epochs: 1000
       batch: 100
       rate: 15.146493
+      optimizer: pylearn2
+      schedule: linear
+      warmup: 0.4
       rate_divisor: 1.0
       final_rate_share: 0.020379
       final_rate_epoch: 868
@@ -46,8 +50,9 @@ models:
         validation: 10000
         patience: 100
         eps: 0.0
-        then: stop
+        then: continue
         continue_epochs: 250
+        hold_rate: true
       precision: auto
     members: 1
     average: probabilities
@@ -55,12 +60,21 @@ models:
 measurements:
   errors:
     kind: error
+    clip: false
+    steps: 40
+    restarts: 1
+    budget: 1.0
     attacks:
     - none
     - fgsm
     - fgsm-clipped
     split: test
-    steps: 40
+    gradients:
+    - textbook
+    - exact
+    diagnose: false
+    per_image: false
+    save_examples: false
 figures: {}
 claims:
   mpdbm.clean_error:

@@ -4,6 +4,7 @@ section: 4, 6
 profile: paper
 note: ''
 seeds: 1
+first_seed: 0
 eps: 0.25
 models:
   maxout:
@@ -29,6 +30,9 @@ models:
       epochs: 1000
       batch: 100
       rate: 0.1
+      optimizer: pylearn2
+      schedule: linear
+      warmup: 0.4
       rate_divisor: 1.000004
       final_rate_share: 1.0
       momentum: 0.5
@@ -42,6 +46,7 @@ models:
         eps: 0.0
         then: continue
         continue_epochs: 250
+        hold_rate: false
       precision: auto
     members: 1
     average: probabilities
@@ -70,11 +75,21 @@ models:
       direction: sign
       layer: 0
       gradient: exact
-      dropout: false
+      dropout: shared
+      differentiable: false
+      start: clean
+      start_range: 1.0
+      steps: 1
+      projection: eps
+      clip: false
+      mode: eval
     training:
       epochs: 1000
       batch: 100
       rate: 0.1
+      optimizer: pylearn2
+      schedule: linear
+      warmup: 0.4
       rate_divisor: 1.000004
       final_rate_share: 1.0
       momentum: 0.5
@@ -88,11 +103,12 @@ models:
         eps: 0.0
         then: continue
         continue_epochs: 250
+        hold_rate: false
       precision: auto
     members: 1
     average: probabilities
     seed_offset: 0
-  rotation:
+  through-rotation:
     data:
       name: mnist
       augment: false
@@ -116,11 +132,21 @@ models:
       direction: rotation
       layer: 0
       gradient: exact
-      dropout: false
+      dropout: shared
+      differentiable: true
+      start: clean
+      start_range: 1.0
+      steps: 1
+      projection: eps
+      clip: false
+      mode: eval
     training:
       epochs: 1000
       batch: 100
       rate: 0.1
+      optimizer: pylearn2
+      schedule: linear
+      warmup: 0.4
       rate_divisor: 1.000004
       final_rate_share: 1.0
       momentum: 0.5
@@ -134,11 +160,12 @@ models:
         eps: 0.0
         then: continue
         continue_epochs: 250
+        hold_rate: false
       precision: auto
     members: 1
     average: probabilities
     seed_offset: 0
-  scaled-gradient:
+  through-scaled-gradient:
     data:
       name: mnist
       augment: false
@@ -162,11 +189,21 @@ models:
       direction: scaled
       layer: 0
       gradient: exact
-      dropout: false
+      dropout: shared
+      differentiable: true
+      start: clean
+      start_range: 1.0
+      steps: 1
+      projection: eps
+      clip: false
+      mode: eval
     training:
       epochs: 1000
       batch: 100
       rate: 0.1
+      optimizer: pylearn2
+      schedule: linear
+      warmup: 0.4
       rate_divisor: 1.000004
       final_rate_share: 1.0
       momentum: 0.5
@@ -180,11 +217,12 @@ models:
         eps: 0.0
         then: continue
         continue_epochs: 250
+        hold_rate: false
       precision: auto
     members: 1
     average: probabilities
     seed_offset: 0
-  first-hidden:
+  additive-hidden:
     data:
       name: mnist
       augment: false
@@ -208,11 +246,21 @@ models:
       direction: sign
       layer: 1
       gradient: exact
-      dropout: false
+      dropout: shared
+      differentiable: false
+      start: clean
+      start_range: 1.0
+      steps: 1
+      projection: eps
+      clip: false
+      mode: eval
     training:
       epochs: 1000
       batch: 100
       rate: 0.1
+      optimizer: pylearn2
+      schedule: linear
+      warmup: 0.4
       rate_divisor: 1.000004
       final_rate_share: 1.0
       momentum: 0.5
@@ -226,11 +274,12 @@ models:
         eps: 0.0
         then: continue
         continue_epochs: 250
+        hold_rate: false
       precision: auto
     members: 1
     average: probabilities
     seed_offset: 0
-  last-hidden:
+  rotated-hidden:
     data:
       name: mnist
       augment: false
@@ -249,16 +298,26 @@ models:
       initial_range: 0.005
     objective:
       kind: adversarial
-      eps: 0.25
+      eps: 10.0
       alpha: 0.5
-      direction: sign
-      layer: 2
+      direction: rotation
+      layer: 1
       gradient: exact
-      dropout: false
+      dropout: shared
+      differentiable: true
+      start: clean
+      start_range: 1.0
+      steps: 1
+      projection: eps
+      clip: false
+      mode: eval
     training:
       epochs: 1000
       batch: 100
       rate: 0.1
+      optimizer: pylearn2
+      schedule: linear
+      warmup: 0.4
       rate_divisor: 1.000004
       final_rate_share: 1.0
       momentum: 0.5
@@ -272,6 +331,64 @@ models:
         eps: 0.0
         then: continue
         continue_epochs: 250
+        hold_rate: false
+      precision: auto
+    members: 1
+    average: probabilities
+    seed_offset: 0
+  rotated-last-hidden:
+    data:
+      name: mnist
+      augment: false
+    network:
+      kind: layered
+      convolutions: []
+      layers: 2
+      units: 240
+      activation: maxout
+      pieces: 5
+      output: softmax
+      max_norm: 1.9365
+      output_max_norm: 1.9365
+      keep_input: 0.8
+      keep_hidden: 0.5
+      initial_range: 0.005
+    objective:
+      kind: adversarial
+      eps: 10.0
+      alpha: 0.5
+      direction: rotation
+      layer: 2
+      gradient: exact
+      dropout: shared
+      differentiable: true
+      start: clean
+      start_range: 1.0
+      steps: 1
+      projection: eps
+      clip: false
+      mode: eval
+    training:
+      epochs: 1000
+      batch: 100
+      rate: 0.1
+      optimizer: pylearn2
+      schedule: linear
+      warmup: 0.4
+      rate_divisor: 1.000004
+      final_rate_share: 1.0
+      momentum: 0.5
+      final_momentum: 0.7
+      final_momentum_epoch: 250
+      l1: 0.0
+      l2: 0.0
+      early_stopping:
+        validation: 10000
+        patience: 100
+        eps: 0.0
+        then: continue
+        continue_epochs: 250
+        hold_rate: false
       precision: auto
     members: 1
     average: probabilities
@@ -279,21 +396,48 @@ models:
 measurements:
   errors:
     kind: error
+    clip: false
+    steps: 40
+    restarts: 1
+    budget: 1.0
     attacks:
     - none
     - fgsm
     split: test
-    steps: 40
+    gradients:
+    - textbook
+    - exact
+    diagnose: false
+    per_image: false
+    save_examples: false
   training-errors:
     kind: error
+    clip: false
+    steps: 40
+    restarts: 1
+    budget: 1.0
     attacks:
     - none
     split: train
-    steps: 40
+    gradients:
+    - textbook
+    - exact
+    diagnose: false
+    per_image: false
+    save_examples: false
+  activations:
+    kind: activations
+    models:
+    - maxout
+    - additive-hidden
   rotations:
     kind: error
     models:
     - maxout
+    clip: false
+    steps: 40
+    restarts: 1
+    budget: 1.0
     attacks:
     - rotation
     eps:
@@ -305,7 +449,12 @@ measurements:
     - 20.0
     - 30.0
     split: test
-    steps: 40
+    gradients:
+    - textbook
+    - exact
+    diagnose: false
+    per_image: false
+    save_examples: false
 figures:
   rotations:
     kind: curves
@@ -339,8 +488,8 @@ findings:
       above: 50.0
       times: 1.0
       by: 0.0
-  others-regularise-less:
-    statement: Differentiable and hidden-layer perturbations regularise less than
+  differentiable-regularise-less:
+    statement: Training through a rotation or a scaled gradient regularises less than
       FGSM does.
     section: '6'
     evidence:
@@ -356,17 +505,12 @@ findings:
         read: error
       rotation:
         measurement: errors
-        model: rotation
+        model: through-rotation
         attack: none
         read: error
       scaled gradient:
         measurement: errors
-        model: scaled-gradient
-        attack: none
-        read: error
-      first hidden layer:
-        measurement: errors
-        model: first-hidden
+        model: through-scaled-gradient
         attack: none
         read: error
     holds_if:
@@ -378,12 +522,51 @@ findings:
       above: FGSM
       times: 1.0
       by: 0.0
-    - value: first hidden layer
+  hidden-units-grow:
+    statement: Under additive FGSM on a hidden layer, unbounded units simply grow.
+    section: '6'
+    evidence:
+      plain:
+        measurement: activations
+        model: maxout
+        layer: 1
+        read: activation
+      perturbed:
+        measurement: activations
+        model: additive-hidden
+        layer: 1
+        read: activation
+    holds_if:
+    - value: perturbed
+      above: plain
+      times: 1.5
+      by: 0.0
+  rotated-hidden-regularises-less:
+    statement: Rotating a hidden layer trains, but regularises less than FGSM on the
+      input does.
+    section: '6'
+    evidence:
+      FGSM:
+        measurement: errors
+        model: adversarial
+        attack: none
+        read: error
+      rotated hidden layer:
+        measurement: errors
+        model: rotated-hidden
+        attack: none
+        read: error
+    holds_if:
+    - value: rotated hidden layer
       above: FGSM
       times: 1.0
       by: 0.0
-  last-hidden-underfits:
-    statement: Perturbing the last hidden layer makes the net underfit.
+    - value: 2.0
+      above: rotated hidden layer
+      times: 1.0
+      by: 0.0
+  rotated-last-hidden-underfits:
+    statement: Rotating the last hidden layer makes the net underfit.
     section: '6'
     evidence:
       plain training error:
@@ -391,12 +574,12 @@ findings:
         split: train
         read: error
       its training error:
-        model: last-hidden
+        model: rotated-last-hidden
         split: train
         read: error
       its test error:
         measurement: errors
-        model: last-hidden
+        model: rotated-last-hidden
         attack: none
         read: error
     holds_if:

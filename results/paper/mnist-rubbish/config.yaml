@@ -3,7 +3,8 @@ title: Confident classes on Gaussian noise
 section: A
 profile: paper
 note: ''
-seeds: 1
+seeds: 3
+first_seed: 0
 eps: 0.25
 models:
   maxout:
@@ -29,6 +30,9 @@ models:
       epochs: 1000
       batch: 100
       rate: 0.1
+      optimizer: pylearn2
+      schedule: linear
+      warmup: 0.4
       rate_divisor: 1.000004
       final_rate_share: 1.0
       momentum: 0.5
@@ -42,7 +46,8 @@ models:
         eps: 0.0
         then: continue
         continue_epochs: 250
-      precision: auto
+        hold_rate: false
+      precision: float32
     members: 1
     average: probabilities
     seed_offset: 0
@@ -69,6 +74,9 @@ models:
       epochs: 1000
       batch: 100
       rate: 0.1
+      optimizer: pylearn2
+      schedule: linear
+      warmup: 0.4
       rate_divisor: 1.000004
       final_rate_share: 1.0
       momentum: 0.5
@@ -82,6 +90,7 @@ models:
         eps: 0.0
         then: continue
         continue_epochs: 250
+        hold_rate: false
       precision: auto
     members: 1
     average: probabilities
@@ -98,6 +107,9 @@ models:
       epochs: 30
       batch: 100
       rate: 0.1
+      optimizer: pylearn2
+      schedule: linear
+      warmup: 0.4
       rate_divisor: 1.0
       final_rate_share: 0.0
       momentum: 0.9
@@ -121,6 +133,9 @@ models:
       epochs: 30
       batch: 100
       rate: 0.3
+      optimizer: pylearn2
+      schedule: linear
+      warmup: 0.4
       rate_divisor: 1.0
       final_rate_share: 0.0
       momentum: 0.9
@@ -155,6 +170,9 @@ models:
       epochs: 1000
       batch: 100
       rate: 0.1
+      optimizer: pylearn2
+      schedule: linear
+      warmup: 0.4
       rate_divisor: 1.000004
       final_rate_share: 1.0
       momentum: 0.5
@@ -168,6 +186,51 @@ models:
         eps: 0.0
         then: continue
         continue_epochs: 250
+        hold_rate: false
+      precision: auto
+    members: 1
+    average: probabilities
+    seed_offset: 0
+  untrained:
+    data:
+      name: mnist
+      augment: false
+    network:
+      kind: layered
+      convolutions: []
+      layers: 2
+      units: 240
+      activation: maxout
+      pieces: 5
+      output: softmax
+      max_norm: 1.9365
+      output_max_norm: 1.9365
+      keep_input: 0.8
+      keep_hidden: 0.5
+      initial_range: 0.005
+    objective:
+      kind: plain
+    training:
+      epochs: 1000
+      batch: 100
+      rate: 0.1
+      optimizer: pylearn2
+      schedule: linear
+      warmup: 0.4
+      rate_divisor: 1.000004
+      final_rate_share: 1.0
+      momentum: 0.5
+      final_momentum: 0.7
+      final_momentum_epoch: 250
+      l1: 0.0
+      l2: 0.0
+      early_stopping:
+        validation: 10000
+        patience: 100
+        eps: 0.0
+        then: continue
+        continue_epochs: 250
+        hold_rate: false
       precision: auto
     members: 1
     average: probabilities
@@ -183,6 +246,7 @@ measurements:
     count: 10000
     shares: false
     groups: {}
+    clip: false
   classes:
     kind: rubbish
     models:
@@ -190,12 +254,28 @@ measurements:
     count: 10000
     shares: true
     groups: {}
+    clip: false
   errors:
     kind: error
+    clip: false
+    steps: 40
+    restarts: 1
+    budget: 1.0
     attacks:
     - none
     split: test
-    steps: 40
+    gradients:
+    - textbook
+    - exact
+    diagnose: false
+    per_image: false
+    save_examples: false
+  fooling:
+    kind: fooling
+    models:
+    - trained
+    count: 1000
+    clip: false
 figures:
   classes:
     kind: bars
@@ -255,4 +335,39 @@ claims:
     attack: rubbish
     read: error
     fitted: false
-findings: {}
+findings:
+  rubbish-training-is-free:
+    statement: Training against rubbish neither loses nor gains clean accuracy.
+    section: A
+    evidence:
+      without:
+        model: untrained
+        attack: none
+        read: error
+      with:
+        model: trained
+        attack: none
+        read: error
+    holds_if:
+    - value: with
+      above: without
+      times: 1.0
+      by: -0.12
+    - value: without
+      above: with
+      times: 1.0
+      by: -0.12
+  rubbish-training-is-fooled:
+    statement: One sign step from noise still fools the net that was trained against
+      rubbish.
+    section: A
+    evidence:
+      mean success:
+        measurement: fooling
+        label: mean
+        read: success
+    holds_if:
+    - value: mean success
+      above: 50.0
+      times: 1.0
+      by: 0.0

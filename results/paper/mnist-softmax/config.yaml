@@ -4,6 +4,7 @@ section: '4'
 profile: paper
 note: ''
 seeds: 5
+first_seed: 0
 eps: 0.25
 models:
   softmax:
@@ -18,6 +19,9 @@ models:
       epochs: 30
       batch: 100
       rate: 0.1
+      optimizer: pylearn2
+      schedule: linear
+      warmup: 0.4
       rate_divisor: 1.0
       final_rate_share: 0.0
       momentum: 0.9
@@ -31,12 +35,21 @@ models:
 measurements:
   errors:
     kind: error
+    clip: false
+    steps: 40
+    restarts: 1
+    budget: 1.0
     attacks:
     - none
     - fgsm
     - fgsm-clipped
     split: test
-    steps: 40
+    gradients:
+    - textbook
+    - exact
+    diagnose: false
+    per_image: false
+    save_examples: false
 figures: {}
 claims:
   softmax.fgsm_error:

@@ -4,6 +4,7 @@ section: '8'
 profile: paper
 note: ''
 seeds: 3
+first_seed: 0
 eps: 0.25
 models:
   maxout:
@@ -29,6 +30,9 @@ models:
       epochs: 1000
       batch: 100
       rate: 0.1
+      optimizer: pylearn2
+      schedule: linear
+      warmup: 0.4
       rate_divisor: 1.000004
       final_rate_share: 1.0
       momentum: 0.5
@@ -42,7 +46,8 @@ models:
         eps: 0.0
         then: continue
         continue_epochs: 250
-      precision: auto
+        hold_rate: false
+      precision: float32
     members: 1
     average: probabilities
     seed_offset: 0
@@ -58,6 +63,9 @@ models:
       epochs: 30
       batch: 100
       rate: 0.1
+      optimizer: pylearn2
+      schedule: linear
+      warmup: 0.4
       rate_divisor: 1.0
       final_rate_share: 0.0
       momentum: 0.9
@@ -81,6 +89,9 @@ models:
       epochs: 30
       batch: 100
       rate: 0.3
+      optimizer: pylearn2
+      schedule: linear
+      warmup: 0.4
       rate_divisor: 1.0
       final_rate_share: 0.0
       momentum: 0.9
@@ -117,6 +128,9 @@ models:
       epochs: 1000
       batch: 100
       rate: 0.1
+      optimizer: pylearn2
+      schedule: linear
+      warmup: 0.4
       rate_divisor: 1.000004
       final_rate_share: 1.0
       momentum: 0.5
@@ -130,6 +144,7 @@ models:
         eps: 0.0
         then: continue
         continue_epochs: 250
+        hold_rate: false
       precision: auto
     members: 1
     average: probabilities
@@ -160,6 +175,9 @@ models:
       epochs: 1000
       batch: 100
       rate: 0.1
+      optimizer: pylearn2
+      schedule: linear
+      warmup: 0.4
       rate_divisor: 1.000004
       final_rate_share: 1.0
       momentum: 0.5
@@ -173,6 +191,7 @@ models:
         eps: 0.0
         then: continue
         continue_epochs: 250
+        hold_rate: false
       precision: auto
     members: 1
     average: probabilities
@@ -184,19 +203,30 @@ measurements:
     - maxout
     - softmax
     - rbf
+    clip: false
     source: maxout
   matrix:
     kind: transfer
+    clip: false
   noise:
     kind: error
     models:
     - first-half
     - second-half
+    clip: false
+    steps: 40
+    restarts: 1
+    budget: 1.0
     attacks:
     - none
     - random-signs
     split: test
-    steps: 40
+    gradients:
+    - textbook
+    - exact
+    diagnose: false
+    per_image: false
+    save_examples: false
 figures:
   matrix:
     kind: heatmap

@@ -5,6 +5,7 @@ profile: quick
 note: 'Quick profile: a sixth of the channels, 2 epochs, little dropout, and no crops
   or flips.'
 seeds: 1
+first_seed: 0
 eps: 0.1
 models:
   maxout:
@@ -54,6 +55,9 @@ models:
       epochs: 2
       batch: 32
       rate: 0.01
+      optimizer: pylearn2
+      schedule: linear
+      warmup: 0.4
       rate_divisor: 1.0
       final_rate_share: 0.01
       momentum: 0.9
@@ -67,20 +71,34 @@ models:
 measurements:
   errors:
     kind: error
+    clip: false
+    steps: 40
+    restarts: 1
+    budget: 1.0
     attacks:
     - none
     - fgsm
     split: test
-    steps: 40
+    gradients:
+    - textbook
+    - exact
+    diagnose: false
+    per_image: false
+    save_examples: false
   whitening:
     kind: whitening
     limit: 1000
   rounding:
     kind: rounding
     limit: 200
+    clip: false
   sweep:
     kind: error
     limit: 1000
+    clip: false
+    steps: 40
+    restarts: 1
+    budget: 1.0
     attacks:
     - fgsm
     - random-signs
@@ -92,7 +110,12 @@ measurements:
     - 0.1
     - 0.2
     split: test
-    steps: 40
+    gradients:
+    - textbook
+    - exact
+    diagnose: false
+    per_image: false
+    save_examples: false
 figures:
   sweep:
     kind: curves
@@ -107,6 +130,7 @@ figures:
   examples:
     kind: examples
     label: 0
+    clip: false
 claims:
   cifar.whitened_std:
     measurement: whitening

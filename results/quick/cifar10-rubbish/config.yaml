@@ -5,6 +5,7 @@ profile: quick
 note: 'Quick profile: a sixth of the channels, 2 epochs, little dropout, and no crops
   or flips.'
 seeds: 1
+first_seed: 0
 eps: 0.1
 models:
   maxout:
@@ -54,6 +55,9 @@ models:
       epochs: 2
       batch: 32
       rate: 0.01
+      optimizer: pylearn2
+      schedule: linear
+      warmup: 0.4
       rate_divisor: 1.0
       final_rate_share: 0.01
       momentum: 0.9
@@ -76,9 +80,11 @@ measurements:
       - horse
       - ship
       - truck
+    clip: false
   fooling:
     kind: fooling
     count: 1000
+    clip: false
   other-steps:
     kind: fooling
     count: 200
@@ -87,10 +93,12 @@ measurements:
     - 0.05
     - 0.25
     - 0.5
+    clip: false
 figures:
   figure-5:
     kind: fooling
     label: 0
+    clip: false
   classes:
     kind: bars
     rows:

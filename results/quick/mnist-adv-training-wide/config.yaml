@@ -5,6 +5,7 @@ profile: quick
 note: 'Quick profile: the wide nets have 320 units and train for 3 or 4 epochs, and
   the 240-unit net has 96 and trains for 8.'
 seeds: 5
+first_seed: 0
 eps: 0.25
 models:
   maxout:
@@ -30,6 +31,9 @@ models:
       epochs: 8
       batch: 100
       rate: 0.2
+      optimizer: pylearn2
+      schedule: linear
+      warmup: 0.4
       rate_divisor: 1.0
       final_rate_share: 0.0
       momentum: 0.5
@@ -64,6 +68,9 @@ models:
       epochs: 3
       batch: 100
       rate: 0.2
+      optimizer: pylearn2
+      schedule: linear
+      warmup: 0.4
       rate_divisor: 1.0
       final_rate_share: 0.0
       momentum: 0.5
@@ -99,11 +106,21 @@ models:
       direction: sign
       layer: 0
       gradient: exact
-      dropout: false
+      dropout: shared
+      differentiable: false
+      start: clean
+      start_range: 1.0
+      steps: 1
+      projection: eps
+      clip: false
+      mode: eval
     training:
       epochs: 4
       batch: 100
       rate: 0.2
+      optimizer: pylearn2
+      schedule: linear
+      warmup: 0.4
       rate_divisor: 1.0
       final_rate_share: 0.0
       momentum: 0.5
@@ -117,6 +134,7 @@ models:
         eps: 0.25
         then: restart
         continue_epochs: 250
+        hold_rate: false
       precision: auto
     members: 1
     average: probabilities
@@ -127,25 +145,80 @@ measurements:
     models:
     - wide
     - wide-adversarial
+    clip: false
+    steps: 40
+    restarts: 1
+    budget: 1.0
     attacks:
     - none
     - fgsm
     - fgsm-predicted
     - fgsm-clipped
     split: test
-    steps: 40
+    gradients:
+    - textbook
+    - exact
+    diagnose: false
+    per_image: false
+    save_examples: false
   pgd:
     kind: error
     models:
     - wide-adversarial
     limit: 500
+    clip: false
+    steps: 40
+    restarts: 1
+    budget: 1.0
     attacks:
     - pgd
     split: test
+    gradients:
+    - textbook
+    - exact
+    diagnose: false
+    per_image: false
+    save_examples: false
+  worst-case:
+    kind: error
+    models:
+    - wide-adversarial
+    limit: 100
+    clip: false
     steps: 40
+    restarts: 1
+    budget: 1.0
+    attacks:
+    - worst-case
+    split: test
+    gradients:
+    - textbook
+    - exact
+    diagnose: false
+    per_image: false
+    save_examples: false
+  training-errors:
+    kind: error
+    models:
+    - wide-adversarial
+    limit: 2000
+    clip: false
+    steps: 40
+    restarts: 1
+    budget: 1.0
+    attacks:
+    - fgsm
+    split: train
+    gradients:
+    - textbook
+    - exact
+    diagnose: false
+    per_image: false
+    save_examples: false
   transfer:
     kind: transfer
     limit: 2000
+    clip: false
   locality:
     kind: locality
     models:
@@ -159,6 +232,7 @@ figures:
     - wide
     - wide-adversarial
     label: 0
+    clip: false
 claims:
   wide.clean_error:
     model: wide
@@ -169,31 +243,33 @@ claims:
     model: wide-adversarial
     attack: none
     read: error
-    fitted: false
+    fitted: true
   wide_adv.fgsm_error:
+    measurement: errors
     model: wide-adversarial
     attack: fgsm
     gradient: textbook
     read: error
-    fitted: false
+    fitted: true
   wide_adv.fgsm_confidence:
+    measurement: errors
     model: wide-adversarial
     attack: fgsm
     gradient: textbook
     read: confidence_on_mistakes
-    fitted: false
+    fitted: true
   transfer.plain_to_adv:
     model: wide-adversarial
     source: maxout
     gradient: textbook
     read: error
-    fitted: false
+    fitted: true
   transfer.adv_to_plain:
     model: maxout
     source: wide-adversarial
     gradient: textbook
     read: error
-    fitted: false
+    fitted: true
 findings:
   transfer-with-the-wide-plain-net:
     statement: The transfer claims, with the 1,600-unit net as the plain one.
@@ -212,6 +288,19 @@ findings:
         read: error
         paper: 40.9
     holds_if: []
+  wide-net-fits:
+    statement: The wide net reaches zero error on its adversarial training images.
+    section: '6'
+    evidence:
+      FGSM error on the training set:
+        measurement: training-errors
+        gradient: exact
+        read: error
+    holds_if:
+    - value: 0.05
+      above: FGSM error on the training set
+      times: 1.0
+      by: 0.0
   local-wide-filters:
     statement: The wide net's filters are more local after adversarial training.
     section: '6'

@@ -4,6 +4,7 @@ section: '6'
 profile: quick
 note: 'Quick profile: 20 epochs on all 60,000 images, with no early stopping.'
 seeds: 1
+first_seed: 0
 eps: 0.25
 models:
   maxout:
@@ -29,6 +30,9 @@ models:
       epochs: 20
       batch: 100
       rate: 0.2
+      optimizer: pylearn2
+      schedule: linear
+      warmup: 0.4
       rate_divisor: 1.0
       final_rate_share: 0.0
       momentum: 0.5
@@ -64,11 +68,21 @@ models:
       direction: sign
       layer: 0
       gradient: exact
-      dropout: false
+      dropout: shared
+      differentiable: false
+      start: clean
+      start_range: 1.0
+      steps: 1
+      projection: eps
+      clip: false
+      mode: eval
     training:
       epochs: 20
       batch: 100
       rate: 0.2
+      optimizer: pylearn2
+      schedule: linear
+      warmup: 0.4
       rate_divisor: 1.0
       final_rate_share: 0.0
       momentum: 0.5
@@ -83,6 +97,10 @@ models:
 measurements:
   errors:
     kind: error
+    clip: false
+    steps: 40
+    restarts: 1
+    budget: 1.0
     attacks:
     - none
     - fgsm
@@ -90,9 +108,51 @@ measurements:
     - fgsm-clipped
     - pgd
     split: test
+    gradients:
+    - textbook
+    - exact
+    diagnose: false
+    per_image: false
+    save_examples: false
+  worst-case:
+    kind: error
+    models:
+    - adversarial
+    limit: 200
+    clip: false
     steps: 40
+    restarts: 1
+    budget: 1.0
+    attacks:
+    - worst-case
+    split: test
+    gradients:
+    - textbook
+    - exact
+    diagnose: false
+    per_image: false
+    save_examples: false
+  training-errors:
+    kind: error
+    models:
+    - adversarial
+    limit: 10000
+    clip: false
+    steps: 40
+    restarts: 1
+    budget: 1.0
+    attacks:
+    - fgsm
+    split: train
+    gradients:
+    - textbook
+    - exact
+    diagnose: false
+    per_image: false
+    save_examples: false
   transfer:
     kind: transfer
+    clip: false
   locality:
     kind: locality
     window: 7
@@ -100,12 +160,14 @@ figures:
   figure-3:
     kind: filters
     label: 0
+    clip: false
 claims:
   adv.clean_error:
+    measurement: errors
     model: adversarial
     attack: none
     read: error
-    fitted: false
+    fitted: true
 findings:
   beside-the-wide-net:
     statement: The paper's 17.9% is for its 1,600-unit net, so this net gets no verdict
@@ -113,12 +175,14 @@ findings:
     section: '6'
     evidence:
       textbook FGSM:
+        measurement: errors
         model: adversarial
         attack: fgsm
         gradient: textbook
         read: error
         paper: 17.9
       exact FGSM:
+        measurement: errors
         model: adversarial
         attack: fgsm
         gradient: exact
@@ -128,6 +192,7 @@ findings:
     statement: FGSM training hides its gradients, and PGD still breaks the net.
     evidence:
       FGSM:
+        measurement: errors
         model: adversarial
         attack: fgsm
         gradient: exact
@@ -146,11 +211,28 @@ findings:
         model: adversarial
         attack: pgd
         read: error
+      worst case:
+        measurement: worst-case
+        read: error
     holds_if:
     - value: PGD
       above: FGSM
       times: 1.0
       by: 50.0
+  narrow-net-underfits:
+    statement: The 240-unit net never reaches zero error on its adversarial training
+      images.
+    section: '6'
+    evidence:
+      FGSM error on the training set:
+        measurement: training-errors
+        gradient: exact
+        read: error
+    holds_if:
+    - value: FGSM error on the training set
+      above: 0.05
+      times: 1.0
+      by: 0.0
   local-filters:
     statement: Adversarially trained filters are more local.
     section: '6'

@@ -4,6 +4,7 @@ section: 5, 6
 profile: quick
 note: 'Quick profile: 96 units and 8 epochs.'
 seeds: 1
+first_seed: 0
 eps: 0.25
 models:
   maxout:
@@ -29,6 +30,9 @@ models:
       epochs: 8
       batch: 100
       rate: 0.2
+      optimizer: pylearn2
+      schedule: linear
+      warmup: 0.4
       rate_divisor: 1.0
       final_rate_share: 0.0
       momentum: 0.5
@@ -63,6 +67,9 @@ models:
       epochs: 8
       batch: 100
       rate: 0.2
+      optimizer: pylearn2
+      schedule: linear
+      warmup: 0.4
       rate_divisor: 1.0
       final_rate_share: 0.0
       momentum: 0.5
@@ -97,6 +104,9 @@ models:
       epochs: 8
       batch: 100
       rate: 0.2
+      optimizer: pylearn2
+      schedule: linear
+      warmup: 0.4
       rate_divisor: 1.0
       final_rate_share: 0.0
       momentum: 0.5
@@ -133,6 +143,9 @@ models:
       epochs: 8
       batch: 100
       rate: 0.2
+      optimizer: pylearn2
+      schedule: linear
+      warmup: 0.4
       rate_divisor: 1.0
       final_rate_share: 0.0
       momentum: 0.5
@@ -169,6 +182,9 @@ models:
       epochs: 8
       batch: 100
       rate: 0.2
+      optimizer: pylearn2
+      schedule: linear
+      warmup: 0.4
       rate_divisor: 1.0
       final_rate_share: 0.0
       momentum: 0.5
@@ -183,21 +199,39 @@ models:
 measurements:
   errors:
     kind: error
+    clip: false
+    steps: 40
+    restarts: 1
+    budget: 1.0
     attacks:
     - none
     - fgsm
     split: test
-    steps: 40
+    gradients:
+    - textbook
+    - exact
+    diagnose: false
+    per_image: false
+    save_examples: false
   training-errors:
     kind: error
     models:
     - maxout
     - l1
     - small-l1
+    clip: false
+    steps: 40
+    restarts: 1
+    budget: 1.0
     attacks:
     - none
     split: train
-    steps: 40
+    gradients:
+    - textbook
+    - exact
+    diagnose: false
+    per_image: false
+    save_examples: false
 figures: {}
 claims:
   l1.train_error:

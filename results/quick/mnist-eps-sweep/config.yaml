@@ -4,6 +4,7 @@ section: 4, 6
 profile: quick
 note: 'Quick profile: 20 epochs for the maxout nets, and 3 for softmax regression.'
 seeds: 1
+first_seed: 0
 eps: 0.25
 models:
   softmax:
@@ -18,6 +19,9 @@ models:
       epochs: 3
       batch: 100
       rate: 0.1
+      optimizer: pylearn2
+      schedule: linear
+      warmup: 0.4
       rate_divisor: 1.0
       final_rate_share: 0.0
       momentum: 0.9
@@ -51,6 +55,9 @@ models:
       epochs: 20
       batch: 100
       rate: 0.2
+      optimizer: pylearn2
+      schedule: linear
+      warmup: 0.4
       rate_divisor: 1.0
       final_rate_share: 0.0
       momentum: 0.5
@@ -86,11 +93,21 @@ models:
       direction: sign
       layer: 0
       gradient: exact
-      dropout: false
+      dropout: shared
+      differentiable: false
+      start: clean
+      start_range: 1.0
+      steps: 1
+      projection: eps
+      clip: false
+      mode: eval
     training:
       epochs: 20
       batch: 100
       rate: 0.2
+      optimizer: pylearn2
+      schedule: linear
+      warmup: 0.4
       rate_divisor: 1.0
       final_rate_share: 0.0
       momentum: 0.5
@@ -105,6 +122,10 @@ models:
 measurements:
   sweep:
     kind: error
+    clip: false
+    steps: 40
+    restarts: 1
+    budget: 1.0
     attacks:
     - fgsm
     - random-signs
@@ -122,7 +143,12 @@ measurements:
     - 0.4
     - 0.5
     split: test
-    steps: 40
+    gradients:
+    - textbook
+    - exact
+    diagnose: false
+    per_image: false
+    save_examples: false
 figures:
   sweep:
     kind: curves

@@ -4,6 +4,7 @@ section: 3, 4, 8, 10
 profile: quick
 note: 'Quick profile: 20 epochs for maxout, 5 for the ReLU net and 3 for softmax regression.'
 seeds: 1
+first_seed: 0
 eps: 0.25
 models:
   softmax:
@@ -18,6 +19,9 @@ models:
       epochs: 3
       batch: 100
       rate: 0.1
+      optimizer: pylearn2
+      schedule: linear
+      warmup: 0.4
       rate_divisor: 1.0
       final_rate_share: 0.0
       momentum: 0.9
@@ -51,6 +55,9 @@ models:
       epochs: 20
       batch: 100
       rate: 0.2
+      optimizer: pylearn2
+      schedule: linear
+      warmup: 0.4
       rate_divisor: 1.0
       final_rate_share: 0.0
       momentum: 0.5
@@ -85,6 +92,9 @@ models:
       epochs: 5
       batch: 100
       rate: 0.2
+      optimizer: pylearn2
+      schedule: linear
+      warmup: 0.4
       rate_divisor: 1.0
       final_rate_share: 0.0
       momentum: 0.5
@@ -114,17 +124,27 @@ measurements:
     models:
     - maxout
     - relu
+    clip: false
+    steps: 40
+    restarts: 1
+    budget: 1.0
     attacks:
     - none
     - fgsm
     - fgsm-shuffled
     - random-signs
     split: test
-    steps: 40
+    gradients:
+    - textbook
+    - exact
+    diagnose: false
+    per_image: false
+    save_examples: false
   contiguity:
     kind: contiguity
     models:
     - maxout
+    clip: false
     eps:
     - 0.025
     - 0.05
@@ -157,6 +177,7 @@ figures:
     label: 4
     eps:
     - 10.0
+    clip: false
 claims: {}
 findings:
   grows-with-dimension:

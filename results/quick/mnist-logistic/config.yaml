@@ -4,6 +4,7 @@ section: '5'
 profile: quick
 note: 'Quick profile: 10 epochs.'
 seeds: 1
+first_seed: 0
 eps: 0.25
 models:
   logistic:
@@ -21,6 +22,9 @@ models:
       epochs: 10
       batch: 100
       rate: 0.1
+      optimizer: pylearn2
+      schedule: linear
+      warmup: 0.4
       rate_divisor: 1.0
       final_rate_share: 0.0
       momentum: 0.9
@@ -47,6 +51,9 @@ models:
       epochs: 10
       batch: 100
       rate: 0.01
+      optimizer: pylearn2
+      schedule: linear
+      warmup: 0.4
       rate_divisor: 1.0
       final_rate_share: 0.0
       momentum: 0.9
@@ -72,6 +79,9 @@ models:
       epochs: 10
       batch: 100
       rate: 0.01
+      optimizer: pylearn2
+      schedule: linear
+      warmup: 0.4
       rate_divisor: 1.0
       final_rate_share: 0.0
       momentum: 0.9
@@ -85,19 +95,29 @@ models:
 measurements:
   errors:
     kind: error
+    clip: false
+    steps: 40
+    restarts: 1
+    budget: 1.0
     attacks:
     - none
     - fgsm
     - fgsm-clipped
     - pgd
     split: test
-    steps: 40
+    gradients:
+    - textbook
+    - exact
+    diagnose: false
+    per_image: false
+    save_examples: false
 figures:
   figure-2:
     kind: weights
     models:
     - logistic
     label: 0
+    clip: false
 claims:
   logistic.clean_error:
     model: logistic

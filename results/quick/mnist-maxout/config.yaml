@@ -4,6 +4,7 @@ section: 4, 6
 profile: quick
 note: 'Quick profile: 20 epochs on all 60,000 images, with no early stopping.'
 seeds: 1
+first_seed: 0
 eps: 0.25
 models:
   maxout:
@@ -29,6 +30,9 @@ models:
       epochs: 20
       batch: 100
       rate: 0.2
+      optimizer: pylearn2
+      schedule: linear
+      warmup: 0.4
       rate_divisor: 1.0
       final_rate_share: 0.0
       momentum: 0.5
@@ -43,15 +47,25 @@ models:
 measurements:
   errors:
     kind: error
+    clip: false
+    steps: 40
+    restarts: 1
+    budget: 1.0
     attacks:
     - none
     - fgsm
     - fgsm-clipped
     split: test
-    steps: 40
+    gradients:
+    - textbook
+    - exact
+    diagnose: false
+    per_image: false
+    save_examples: false
   rounding:
     kind: rounding
     limit: 1000
+    clip: false
 figures: {}
 claims:
   maxout.clean_error:

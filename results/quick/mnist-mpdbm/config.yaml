@@ -4,6 +4,7 @@ section: '9'
 profile: quick
 note: 'Quick profile: two layers of 256 units, 5 mean-field passes and 8 epochs.'
 seeds: 1
+first_seed: 0
 eps: 0.25
 models:
   mpdbm:
@@ -34,6 +35,9 @@ models:
       epochs: 8
       batch: 100
       rate: 45.0
+      optimizer: pylearn2
+      schedule: linear
+      warmup: 0.4
       rate_divisor: 1.0
       final_rate_share: 0.020379
       final_rate_epoch: 8
@@ -49,12 +53,21 @@ models:
 measurements:
   errors:
     kind: error
+    clip: false
+    steps: 40
+    restarts: 1
+    budget: 1.0
     attacks:
     - none
     - fgsm
     - fgsm-clipped
     split: test
-    steps: 40
+    gradients:
+    - textbook
+    - exact
+    diagnose: false
+    per_image: false
+    save_examples: false
 figures: {}
 claims:
   mpdbm.clean_error:

@@ -4,6 +4,7 @@ section: '7'
 profile: quick
 note: 'Quick profile: 3 epochs.'
 seeds: 1
+first_seed: 0
 eps: 0.25
 models:
   rbf:
@@ -19,6 +20,9 @@ models:
       epochs: 3
       batch: 100
       rate: 0.3
+      optimizer: pylearn2
+      schedule: linear
+      warmup: 0.4
       rate_divisor: 1.0
       final_rate_share: 0.0
       momentum: 0.9
@@ -32,12 +36,21 @@ models:
 measurements:
   errors:
     kind: error
+    clip: false
+    steps: 40
+    restarts: 1
+    budget: 1.0
     attacks:
     - none
     - fgsm
     - fgsm-clipped
     split: test
-    steps: 40
+    gradients:
+    - textbook
+    - exact
+    diagnose: false
+    per_image: false
+    save_examples: false
 figures: {}
 claims:
   rbf.fgsm_error:

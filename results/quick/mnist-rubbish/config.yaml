@@ -3,8 +3,9 @@ title: Confident classes on Gaussian noise
 section: A
 profile: quick
 note: 'Quick profile: 20 epochs for maxout, 3 for the shallow models, and 96 units
-  and 8 epochs for the sigmoid net and the net trained against rubbish.'
+  and 8 epochs for the other nets.'
 seeds: 1
+first_seed: 0
 eps: 0.25
 models:
   maxout:
@@ -30,6 +31,9 @@ models:
       epochs: 20
       batch: 100
       rate: 0.2
+      optimizer: pylearn2
+      schedule: linear
+      warmup: 0.4
       rate_divisor: 1.0
       final_rate_share: 0.0
       momentum: 0.5
@@ -64,6 +68,9 @@ models:
       epochs: 8
       batch: 100
       rate: 0.2
+      optimizer: pylearn2
+      schedule: linear
+      warmup: 0.4
       rate_divisor: 1.0
       final_rate_share: 0.0
       momentum: 0.5
@@ -87,6 +94,9 @@ models:
       epochs: 3
       batch: 100
       rate: 0.1
+      optimizer: pylearn2
+      schedule: linear
+      warmup: 0.4
       rate_divisor: 1.0
       final_rate_share: 0.0
       momentum: 0.9
@@ -110,6 +120,9 @@ models:
       epochs: 3
       batch: 100
       rate: 0.3
+      optimizer: pylearn2
+      schedule: linear
+      warmup: 0.4
       rate_divisor: 1.0
       final_rate_share: 0.0
       momentum: 0.9
@@ -144,6 +157,46 @@ models:
       epochs: 8
       batch: 100
       rate: 0.2
+      optimizer: pylearn2
+      schedule: linear
+      warmup: 0.4
+      rate_divisor: 1.0
+      final_rate_share: 0.0
+      momentum: 0.5
+      final_momentum: 0.7
+      final_momentum_epoch: 250
+      l1: 0.0
+      l2: 0.0
+      precision: auto
+    members: 1
+    average: probabilities
+    seed_offset: 0
+  untrained:
+    data:
+      name: mnist
+      augment: false
+    network:
+      kind: layered
+      convolutions: []
+      layers: 2
+      units: 96
+      activation: maxout
+      pieces: 5
+      output: softmax
+      max_norm: 1.9365
+      output_max_norm: 1.9365
+      keep_input: 0.8
+      keep_hidden: 0.5
+      initial_range: 0.005
+    objective:
+      kind: plain
+    training:
+      epochs: 8
+      batch: 100
+      rate: 0.2
+      optimizer: pylearn2
+      schedule: linear
+      warmup: 0.4
       rate_divisor: 1.0
       final_rate_share: 0.0
       momentum: 0.5
@@ -166,6 +219,7 @@ measurements:
     count: 10000
     shares: false
     groups: {}
+    clip: false
   classes:
     kind: rubbish
     models:
@@ -173,12 +227,28 @@ measurements:
     count: 10000
     shares: true
     groups: {}
+    clip: false
   errors:
     kind: error
+    clip: false
+    steps: 40
+    restarts: 1
+    budget: 1.0
     attacks:
     - none
     split: test
-    steps: 40
+    gradients:
+    - textbook
+    - exact
+    diagnose: false
+    per_image: false
+    save_examples: false
+  fooling:
+    kind: fooling
+    models:
+    - trained
+    count: 1000
+    clip: false
 figures:
   classes:
     kind: bars
@@ -238,4 +308,39 @@ claims:
     attack: rubbish
     read: error
     fitted: false
-findings: {}
+findings:
+  rubbish-training-is-free:
+    statement: Training against rubbish neither loses nor gains clean accuracy.
+    section: A
+    evidence:
+      without:
+        model: untrained
+        attack: none
+        read: error
+      with:
+        model: trained
+        attack: none
+        read: error
+    holds_if:
+    - value: with
+      above: without
+      times: 1.0
+      by: -0.12
+    - value: without
+      above: with
+      times: 1.0
+      by: -0.12
+  rubbish-training-is-fooled:
+    statement: One sign step from noise still fools the net that was trained against
+      rubbish.
+    section: A
+    evidence:
+      mean success:
+        measurement: fooling
+        label: mean
+        read: success
+    holds_if:
+    - value: mean success
+      above: 50.0
+      times: 1.0
+      by: 0.0

@@ -6,6 +6,7 @@ note: 'Quick profile: 20 epochs for maxout, 96 units and 8 epochs for the sigmoi
   and adversarial nets, all in one stage, 10 epochs for logistic regression and 3
   for the others.'
 seeds: 1
+first_seed: 0
 eps: 0.25
 models:
   maxout:
@@ -31,6 +32,9 @@ models:
       epochs: 20
       batch: 100
       rate: 0.2
+      optimizer: pylearn2
+      schedule: linear
+      warmup: 0.4
       rate_divisor: 1.0
       final_rate_share: 0.0
       momentum: 0.5
@@ -65,6 +69,9 @@ models:
       epochs: 20
       batch: 100
       rate: 0.2
+      optimizer: pylearn2
+      schedule: linear
+      warmup: 0.4
       rate_divisor: 1.0
       final_rate_share: 0.0
       momentum: 0.5
@@ -99,6 +106,9 @@ models:
       epochs: 8
       batch: 100
       rate: 0.2
+      optimizer: pylearn2
+      schedule: linear
+      warmup: 0.4
       rate_divisor: 1.0
       final_rate_share: 0.0
       momentum: 0.5
@@ -133,6 +143,9 @@ models:
       epochs: 8
       batch: 100
       rate: 0.2
+      optimizer: pylearn2
+      schedule: linear
+      warmup: 0.4
       rate_divisor: 1.0
       final_rate_share: 0.0
       momentum: 0.5
@@ -169,10 +182,20 @@ models:
       layer: 0
       gradient: exact
       dropout: false
+      differentiable: false
+      start: clean
+      start_range: 1.0
+      steps: 1
+      projection: eps
+      clip: false
+      mode: eval
     training:
       epochs: 8
       batch: 100
       rate: 0.2
+      optimizer: pylearn2
+      schedule: linear
+      warmup: 0.4
       rate_divisor: 1.0
       final_rate_share: 0.0
       momentum: 0.5
@@ -209,10 +232,20 @@ models:
       layer: 0
       gradient: exact
       dropout: true
+      differentiable: false
+      start: clean
+      start_range: 1.0
+      steps: 1
+      projection: eps
+      clip: false
+      mode: eval
     training:
       epochs: 8
       batch: 100
       rate: 0.2
+      optimizer: pylearn2
+      schedule: linear
+      warmup: 0.4
       rate_divisor: 1.0
       final_rate_share: 0.0
       momentum: 0.5
@@ -249,10 +282,20 @@ models:
       layer: 0
       gradient: textbook
       dropout: false
+      differentiable: false
+      start: clean
+      start_range: 1.0
+      steps: 1
+      projection: eps
+      clip: false
+      mode: eval
     training:
       epochs: 8
       batch: 100
       rate: 0.2
+      optimizer: pylearn2
+      schedule: linear
+      warmup: 0.4
       rate_divisor: 1.0
       final_rate_share: 0.0
       momentum: 0.5
@@ -261,31 +304,6 @@ models:
       l1: 0.0
       l2: 0.0
       precision: auto
-    members: 1
-    average: probabilities
-    seed_offset: 0
-  logistic-l2-0:
-    data:
-      name: mnist
-      classes:
-      - 3
-      - 7
-      augment: false
-    network:
-      kind: linear
-    objective:
-      kind: plain
-    training:
-      epochs: 10
-      batch: 100
-      rate: 0.1
-      rate_divisor: 1.0
-      final_rate_share: 0.0
-      momentum: 0.9
-      final_momentum_epoch: 250
-      l1: 0.0
-      l2: 0.0
-      precision: float32
     members: 1
     average: probabilities
     seed_offset: 0
@@ -304,6 +322,9 @@ models:
       epochs: 10
       batch: 100
       rate: 0.1
+      optimizer: pylearn2
+      schedule: linear
+      warmup: 0.4
       rate_divisor: 1.0
       final_rate_share: 0.0
       momentum: 0.9
@@ -314,75 +335,11 @@ models:
     members: 1
     average: probabilities
     seed_offset: 0
-  logistic-l2-0.01:
-    data:
-      name: mnist
-      classes:
-      - 3
-      - 7
-      augment: false
-    network:
-      kind: linear
-    objective:
-      kind: plain
-    training:
-      epochs: 10
-      batch: 100
-      rate: 0.1
-      rate_divisor: 1.0
-      final_rate_share: 0.0
-      momentum: 0.9
-      final_momentum_epoch: 250
-      l1: 0.0
-      l2: 0.01
-      precision: float32
-    members: 1
-    average: probabilities
-    seed_offset: 0
-  softmax-l2-0:
-    data:
-      name: mnist
-      augment: false
-    network:
-      kind: linear
-    objective:
-      kind: plain
-    training:
-      epochs: 3
-      batch: 100
-      rate: 0.1
-      rate_divisor: 1.0
-      final_rate_share: 0.0
-      momentum: 0.9
-      final_momentum_epoch: 250
-      l1: 0.0
-      l2: 0.0
-      precision: float32
-    members: 1
-    average: probabilities
-    seed_offset: 0
-  softmax-l2-0.001:
-    data:
-      name: mnist
-      augment: false
-    network:
-      kind: linear
-    objective:
-      kind: plain
-    training:
-      epochs: 3
-      batch: 100
-      rate: 0.1
-      rate_divisor: 1.0
-      final_rate_share: 0.0
-      momentum: 0.9
-      final_momentum_epoch: 250
-      l1: 0.0
-      l2: 0.001
-      precision: float32
-    members: 1
-    average: probabilities
-    seed_offset: 0
+    vary:
+      training.l2:
+      - 0
+      - 0.001
+      - 0.01
   softmax:
     data:
       name: mnist
@@ -395,6 +352,9 @@ models:
       epochs: 3
       batch: 100
       rate: 0.1
+      optimizer: pylearn2
+      schedule: linear
+      warmup: 0.4
       rate_divisor: 1.0
       final_rate_share: 0.0
       momentum: 0.9
@@ -405,28 +365,12 @@ models:
     members: 1
     average: probabilities
     seed_offset: 0
-  softmax-l2-0.03:
-    data:
-      name: mnist
-      augment: false
-    network:
-      kind: linear
-    objective:
-      kind: plain
-    training:
-      epochs: 3
-      batch: 100
-      rate: 0.1
-      rate_divisor: 1.0
-      final_rate_share: 0.0
-      momentum: 0.9
-      final_momentum_epoch: 250
-      l1: 0.0
-      l2: 0.03
-      precision: float32
-    members: 1
-    average: probabilities
-    seed_offset: 0
+    vary:
+      training.l2:
+      - 0
+      - 0.001
+      - 0.006
+      - 0.03
   rbf:
     data:
       name: mnist
@@ -440,6 +384,9 @@ models:
       epochs: 3
       batch: 100
       rate: 0.3
+      optimizer: pylearn2
+      schedule: linear
+      warmup: 0.4
       rate_divisor: 1.0
       final_rate_share: 0.0
       momentum: 0.9
@@ -450,83 +397,30 @@ models:
     members: 1
     average: probabilities
     seed_offset: 0
-  rbf-unfitted:
-    data:
-      name: mnist
-      augment: false
-    network:
-      kind: rbf
-      initial_precision: 0.03
-    objective:
-      kind: plain
-    training:
-      epochs: 3
-      batch: 100
-      rate: 3.0
-      rate_divisor: 1.0
-      final_rate_share: 0.0
-      momentum: 0.9
-      final_momentum_epoch: 250
-      l1: 0.0
-      l2: 0.0
-      precision: float32
-    members: 1
-    average: probabilities
-    seed_offset: 0
-  rbf-rate-3:
-    data:
-      name: mnist
-      augment: false
-    network:
-      kind: rbf
-      initial_precision: 0.08
-    objective:
-      kind: plain
-    training:
-      epochs: 3
-      batch: 100
-      rate: 3.0
-      rate_divisor: 1.0
-      final_rate_share: 0.0
-      momentum: 0.9
-      final_momentum_epoch: 250
-      l1: 0.0
-      l2: 0.0
-      precision: float32
-    members: 1
-    average: probabilities
-    seed_offset: 0
-  rbf-broad:
-    data:
-      name: mnist
-      augment: false
-    network:
-      kind: rbf
-      initial_precision: 0.03
-    objective:
-      kind: plain
-    training:
-      epochs: 3
-      batch: 100
-      rate: 0.3
-      rate_divisor: 1.0
-      final_rate_share: 0.0
-      momentum: 0.9
-      final_momentum_epoch: 250
-      l1: 0.0
-      l2: 0.0
-      precision: float32
-    members: 1
-    average: probabilities
-    seed_offset: 0
+    vary:
+      training.rate:
+      - 0.3
+      - 3
+      network.initial_precision:
+      - 0.08
+      - 0.03
 measurements:
   errors:
     kind: error
+    clip: false
+    steps: 40
+    restarts: 1
+    budget: 1.0
     attacks:
     - none
     - fgsm
     split: test
-    steps: 40
+    gradients:
+    - textbook
+    - exact
+    diagnose: false
+    per_image: false
+    save_examples: false
   rubbish:
     kind: rubbish
     models:
@@ -534,22 +428,18 @@ measurements:
     - maxout-first-stage
     - sigmoid
     - sigmoid-first-stage
-    - softmax-l2-0
-    - softmax-l2-0.001
     - softmax
-    - softmax-l2-0.03
     count: 10000
     shares: false
     groups: {}
+    clip: false
   agreement:
     kind: agreement
     models:
     - maxout
-    - softmax-l2-0
-    - softmax-l2-0.001
     - softmax
     - rbf
-    - rbf-unfitted
+    clip: false
     source: maxout
   transfer:
     kind: transfer
@@ -559,6 +449,7 @@ measurements:
     - adversarial-dropout
     - adversarial-textbook
     limit: 2000
+    clip: false
     sources:
     - maxout
     - adversarial
@@ -572,25 +463,33 @@ findings:
     section: '4'
     evidence:
       none:
-        model: softmax-l2-0
+        model: softmax
+        varied:
+          training.l2: 0
         attack: fgsm
         gradient: textbook
         read: confidence_on_mistakes
         paper: 79.3
       '0.001':
-        model: softmax-l2-0.001
+        model: softmax
+        varied:
+          training.l2: 0.001
         attack: fgsm
         gradient: textbook
         read: confidence_on_mistakes
         paper: 79.3
       0.006 (ours, fitted):
         model: softmax
+        varied:
+          training.l2: 0.006
         attack: fgsm
         gradient: textbook
         read: confidence_on_mistakes
         paper: 79.3
       '0.03':
-        model: softmax-l2-0.03
+        model: softmax
+        varied:
+          training.l2: 0.03
         attack: fgsm
         gradient: textbook
         read: confidence_on_mistakes
@@ -601,22 +500,30 @@ findings:
     section: A
     evidence:
       none:
-        model: softmax-l2-0
+        model: softmax
+        varied:
+          training.l2: 0
         attack: rubbish
         read: error
         paper: 59.8
       '0.001':
-        model: softmax-l2-0.001
+        model: softmax
+        varied:
+          training.l2: 0.001
         attack: rubbish
         read: error
         paper: 59.8
       0.006 (ours, fitted):
         model: softmax
+        varied:
+          training.l2: 0.006
         attack: rubbish
         read: error
         paper: 59.8
       '0.03':
-        model: softmax-l2-0.03
+        model: softmax
+        varied:
+          training.l2: 0.03
         attack: rubbish
         read: error
         paper: 59.8
@@ -627,79 +534,117 @@ findings:
     evidence:
       0.3 and 0.08 (ours, fitted):
         model: rbf
+        varied:
+          training.rate: 0.3
+          network.initial_precision: 0.08
         attack: fgsm
         gradient: textbook
         read: error
         paper: 55.4
       3 and 0.03 (best on validation data):
-        model: rbf-unfitted
+        model: rbf
+        varied:
+          training.rate: 3
+          network.initial_precision: 0.03
         attack: fgsm
         gradient: textbook
         read: error
         paper: 55.4
       3 and 0.08:
-        model: rbf-rate-3
+        model: rbf
+        varied:
+          training.rate: 3
+          network.initial_precision: 0.08
         attack: fgsm
         gradient: textbook
         read: error
         paper: 55.4
       0.3 and 0.03:
-        model: rbf-broad
+        model: rbf
+        varied:
+          training.rate: 0.3
+          network.initial_precision: 0.03
         attack: fgsm
         gradient: textbook
         read: error
         paper: 55.4
     holds_if: []
   rbf-mistakes:
-    statement: The RBF net's confidence on its FGSM mistakes, by the same two.
+    statement: The RBF net's confidence on its FGSM mistakes, by its rate and starting
+      precision.
     section: '7'
     evidence:
       0.3 and 0.08 (ours, fitted):
         model: rbf
+        varied:
+          training.rate: 0.3
+          network.initial_precision: 0.08
         attack: fgsm
         gradient: textbook
         read: confidence_on_mistakes
         paper: 1.2
       3 and 0.03 (best on validation data):
-        model: rbf-unfitted
+        model: rbf
+        varied:
+          training.rate: 3
+          network.initial_precision: 0.03
         attack: fgsm
         gradient: textbook
         read: confidence_on_mistakes
         paper: 1.2
       3 and 0.08:
-        model: rbf-rate-3
+        model: rbf
+        varied:
+          training.rate: 3
+          network.initial_precision: 0.08
         attack: fgsm
         gradient: textbook
         read: confidence_on_mistakes
         paper: 1.2
       0.3 and 0.03:
-        model: rbf-broad
+        model: rbf
+        varied:
+          training.rate: 0.3
+          network.initial_precision: 0.03
         attack: fgsm
         gradient: textbook
         read: confidence_on_mistakes
         paper: 1.2
     holds_if: []
   rbf-confidence:
-    statement: The RBF net's confidence on clean images, by the same two.
+    statement: The RBF net's confidence on clean images, by its rate and starting
+      precision.
     section: '7'
     evidence:
       0.3 and 0.08 (ours, fitted):
         model: rbf
+        varied:
+          training.rate: 0.3
+          network.initial_precision: 0.08
         attack: none
         read: confidence
         paper: 60.6
       3 and 0.03 (best on validation data):
-        model: rbf-unfitted
+        model: rbf
+        varied:
+          training.rate: 3
+          network.initial_precision: 0.03
         attack: none
         read: confidence
         paper: 60.6
       3 and 0.08:
-        model: rbf-rate-3
+        model: rbf
+        varied:
+          training.rate: 3
+          network.initial_precision: 0.08
         attack: none
         read: confidence
         paper: 60.6
       0.3 and 0.03:
-        model: rbf-broad
+        model: rbf
+        varied:
+          training.rate: 0.3
+          network.initial_precision: 0.03
         attack: none
         read: confidence
         paper: 60.6
@@ -710,14 +655,18 @@ findings:
     section: '8'
     evidence:
       none:
-        model: softmax-l2-0
+        model: softmax
+        varied:
+          training.l2: 0
         reference: maxout
         given: reference errs
         gradient: textbook
         read: agreement
         paper: 54.6
       '0.001':
-        model: softmax-l2-0.001
+        model: softmax
+        varied:
+          training.l2: 0.001
         reference: maxout
         given: reference errs
         gradient: textbook
@@ -725,6 +674,8 @@ findings:
         paper: 54.6
       0.006 (ours):
         model: softmax
+        varied:
+          training.l2: 0.006
         reference: maxout
         given: reference errs
         gradient: textbook
@@ -738,13 +689,19 @@ findings:
     evidence:
       maxout's, ours:
         model: rbf
+        varied:
+          training.rate: 0.3
+          network.initial_precision: 0.08
         reference: maxout
         given: both err
         gradient: textbook
         read: agreement
         paper: 54.3
       maxout's, best on validation data:
-        model: rbf-unfitted
+        model: rbf
+        varied:
+          training.rate: 3
+          network.initial_precision: 0.03
         reference: maxout
         given: both err
         gradient: textbook
@@ -752,14 +709,24 @@ findings:
         paper: 54.3
       softmax's, ours:
         model: rbf
+        varied:
+          training.rate: 0.3
+          network.initial_precision: 0.08
         reference: softmax
+        reference_varied:
+          training.l2: 0.006
         given: both err
         gradient: textbook
         read: agreement
         paper: 53.6
       softmax's, best on validation data:
-        model: rbf-unfitted
+        model: rbf
+        varied:
+          training.rate: 3
+          network.initial_precision: 0.03
         reference: softmax
+        reference_varied:
+          training.l2: 0.006
         given: both err
         gradient: textbook
         read: agreement
@@ -770,7 +737,7 @@ findings:
       are made.
     section: '6'
     evidence:
-      exact, no dropout (ours):
+      no dropout:
         model: adversarial
         attack: none
         read: error
@@ -787,10 +754,11 @@ findings:
         paper: 0.84
     holds_if: []
   adversarial-error:
-    statement: Its FGSM error, by the same. The paper's number is for 1,600 units.
+    statement: The adversarial 240-unit net's FGSM error, by how its examples are
+      made. The paper's number is for 1,600 units.
     section: '6'
     evidence:
-      exact, no dropout (ours):
+      no dropout:
         model: adversarial
         attack: fgsm
         gradient: textbook
@@ -810,11 +778,11 @@ findings:
         paper: 17.9
     holds_if: []
   adversarial-transfer:
-    statement: Transfer between it and the plain net, by the same. The paper's is
-      for 1,600 units.
+    statement: Transfer between the adversarial and the plain net, by how the examples
+      are made. The paper's is for 1,600 units.
     section: '6'
     evidence:
-      from plain; ours:
+      from plain; no dropout:
         measurement: transfer
         model: adversarial
         source: maxout
@@ -835,7 +803,7 @@ findings:
         gradient: textbook
         read: error
         paper: 19.6
-      to plain; ours:
+      to plain; no dropout:
         measurement: transfer
         model: maxout
         source: adversarial

@@ -5,6 +5,7 @@ profile: quick
 note: 'Quick profile: 20 epochs for maxout, 3 for the shallow models, and 96 units
   and 8 epochs for the nets on half of the data.'
 seeds: 1
+first_seed: 0
 eps: 0.25
 models:
   maxout:
@@ -30,6 +31,9 @@ models:
       epochs: 20
       batch: 100
       rate: 0.2
+      optimizer: pylearn2
+      schedule: linear
+      warmup: 0.4
       rate_divisor: 1.0
       final_rate_share: 0.0
       momentum: 0.5
@@ -53,6 +57,9 @@ models:
       epochs: 3
       batch: 100
       rate: 0.1
+      optimizer: pylearn2
+      schedule: linear
+      warmup: 0.4
       rate_divisor: 1.0
       final_rate_share: 0.0
       momentum: 0.9
@@ -76,6 +83,9 @@ models:
       epochs: 3
       batch: 100
       rate: 0.3
+      optimizer: pylearn2
+      schedule: linear
+      warmup: 0.4
       rate_divisor: 1.0
       final_rate_share: 0.0
       momentum: 0.9
@@ -112,6 +122,9 @@ models:
       epochs: 8
       batch: 100
       rate: 0.2
+      optimizer: pylearn2
+      schedule: linear
+      warmup: 0.4
       rate_divisor: 1.0
       final_rate_share: 0.0
       momentum: 0.5
@@ -149,6 +162,9 @@ models:
       epochs: 8
       batch: 100
       rate: 0.2
+      optimizer: pylearn2
+      schedule: linear
+      warmup: 0.4
       rate_divisor: 1.0
       final_rate_share: 0.0
       momentum: 0.5
@@ -167,19 +183,30 @@ measurements:
     - maxout
     - softmax
     - rbf
+    clip: false
     source: maxout
   matrix:
     kind: transfer
+    clip: false
   noise:
     kind: error
     models:
     - first-half
     - second-half
+    clip: false
+    steps: 40
+    restarts: 1
+    budget: 1.0
     attacks:
     - none
     - random-signs
     split: test
-    steps: 40
+    gradients:
+    - textbook
+    - exact
+    diagnose: false
+    per_image: false
+    save_examples: false
 figures:
   matrix:
     kind: heatmap
