@@ -89,16 +89,17 @@ MODELS = (
     Defended(
         "Digit pairs, 100 classes, N-FGSM",
         False,
-        0.2,
+        0.1,
         300,
         _trained(
-            0.2,
+            0.1,
             3,
             _PAIRS,
             "small",
             {"channels": 1, "features": 3136, "classes": 100},
             **_N_FGSM,
-            step_size=0.2,
+            step_size=0.1,
+            alpha=0.5,  # With no clean half, this net never learns.
         ),
     ),
 )

@@ -2,28 +2,27 @@
 
 # What we know of each claim that differs.
 claims:
-  adv.clean_error: >-
-    The mean of five seeds is hardly below the plain net's, so at this width we do not see the paper's gain.
-    In mnist-sensitivity, one net that keeps dropout on while it makes its training examples reaches the
-    edge of the tolerance; the paper does not say whether it did that.
+  maxout.fgsm_error: >-
+    Our mean lies just outside the tolerance, and its interval crosses that limit. This number counts the
+    images on which float32 rounding does not spoil the gradient, so it follows how sure of itself the net
+    has become. With the exact gradient, nearly every image is misclassified.
   wide_adv.clean_error: >-
+    These nets made their training examples with dropout off, and the corrected recipe waits for a GPU.
     Every seed is better than every seed of the plain wide net, so the paper's conclusion stands, with a
-    smaller gain. All five train for the number of epochs that one search chose, and make their examples
-    with dropout off; turning it on lowered the 240-unit net's error, and was not run at this width.
+    smaller gain. The correction lowered the 240-unit net's error.
   wide_adv.fgsm_error: >-
-    Our net resists FGSM better than the paper's, on every seed. Making the training examples with dropout
-    on brings the 240-unit net within this tolerance, in mnist-sensitivity, so the authors may have done
-    that; it was not run at this width.
+    These nets resist FGSM better than the paper's, on every seed. They made their training examples with
+    dropout off. The corrected recipe brings the 240-unit net close to this number, and has not been run at
+    this width.
   transfer.plain_to_adv: >-
-    Our net resists the plain net's examples better than the paper's, as it does its own. Examples made
-    with the exact gradient give the paper's number.
+    Our wide net, which was trained by the earlier recipe, resists the plain net's examples better than the
+    paper's does. Examples made with the exact gradient give the paper's number.
   transfer.adv_to_plain: >-
     Our adversarial net's examples fool the plain net more often than the paper's do, whichever width the
     plain net has. The paper's point, that they carry over better in this direction, holds.
   mpdbm.clean_error: >-
-    It is one seed, one test image beyond the tolerance, and the paper's value is inside its interval.
-    The recipe is that of pylearn2's demo, which may not be the paper's model, and it never trains on the
-    10,000 validation images.
+    This one seed is one test image beyond the tolerance, and the paper's value is inside its interval. It
+    never trained on the 10,000 validation images. The corrected recipe does, and waits for a GPU.
   sign_noise.fgsm_error: >-
     With the exact gradient nearly every image is misclassified, so the paper's conclusion stands: this
     noise is no defence. The textbook figure falls short of that only through rounding, so it follows how
@@ -55,12 +54,12 @@ claims:
     It too follows the size of the step, and every draw succeeds at 0.25. It does so at 0.1 under the
     smaller recipe.
   rubbish.sigmoid_error: >-
-    Sigmoid outputs lower the error, as the paper says, but by less; stopping after the first stage of
-    training, in mnist-sensitivity, changes little. The reference result is one seed, and the paper does
-    not say whether it trained the whole net again, as we do, or only its top layer.
+    Sigmoid outputs lower the error, as the paper says, but by less. Stopping after the first stage of
+    training, in mnist-sensitivity, does not bring it closer. This is one seed, and the paper does not say
+    whether it trained the whole net again, as we do, or only its top layer.
   rubbish.sigmoid_confidence: >-
     It is of the same one net as the error above, and stopping earlier leaves it as it is. Our sigmoid
-    net is surer of its mistakes than our softmax net, where the paper's is less sure.
+    net is about as sure of its mistakes as our softmax net, where the paper's is less sure.
 
 # How to read the findings that go beyond the paper, and those that do not hold.
 findings:
@@ -72,19 +71,13 @@ findings:
     since their code is not public.
   pgd: >-
     The net was trained on one sign step, and resists that step. PGD takes forty smaller ones from a
-    random start, within the same eps. Merely clipping FGSM's examples to the pixel range also undoes
-    much of the gain: the net has learnt to mislead one attack, not to be robust.
+    random start, within the same eps, and the worst-case search breaks nearly every image that PGD
+    leaves. Merely clipping FGSM's examples to the pixel range also undoes part of the gain. The net has
+    learnt to mislead one attack, and not to be robust.
   cifar-rounding: >-
     The same effect as on MNIST, and larger. Here the paper's number is nearer to our exact row than to
     our textbook one, so it gives no sign that rounding cost the authors as much.
   small-l1: >-
-    The paper gives no size for its smaller decay, and no number. In the reference result a hundredth of
-    its 0.0025 lowers the clean error to below every seed of the plain net, but that is one seed
-    and the sampling intervals overlap. It gives no resistance to FGSM.
-  others-regularise-less: >-
-    The scaled gradient and the hidden layer do regularise less, but rotation does better than FGSM. Each
-    net is one seed and all the intervals overlap, and the paper gives neither its angle nor its errors.
-  last-hidden-underfits: >-
-    In the reference result this net fits its training set, and its test error is no better than the plain
-    net's. The paper gives no size for the step. Ours is a fixed 0.25, which a maxout net can outgrow, since
-    its activations have no bound; we have not tried a larger one.
+    The paper gives no size for its smaller decay, and no number. Here a hundredth of its 0.0025 lowers the
+    clean error, and gives no resistance to FGSM. Do not rely on this verdict: it rests on one seed, whose
+    training lost part of the decay to bfloat16 rounding. The corrected trainer has not yet run it.
