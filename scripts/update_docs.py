@@ -47,7 +47,7 @@ def beyond_the_paper() -> str:
     plain, trained = "paper/mnist-maxout", "paper/mnist-adv-training"
     textbook, exact = (value(plain, attack="fgsm", gradient=g) for g in ("textbook", "exact"))
     fgsm, pgd = (
-        value(trained, model="adversarial", attack=attack, gradient="exact", split="test")
+        value(trained, model="adversarial", attack=attack, gradient="exact", measurement="errors")
         for attack in ("fgsm", "pgd")
     )
     return (
@@ -175,12 +175,13 @@ def worst_case() -> str:
 
 
 def speed_headline() -> str:
-    parts = ("steps", "whole-command", "attacks", "gpu-steps")
+    parts = ("steps", "modules", "attacks", "gpu-steps")
     by_work = {e["work"]: e for e in benchmarks(*parts)}
     chosen = (
-        "quick mnist-maxout, the whole command",
         "plain step, 240 units, CPU, bfloat16",
         "adversarial step, 240 units, CPU, bfloat16",
+        "ResNet-18, random start, bfloat16",
+        "Wong's net, random start, bfloat16",
         "sweep of 20 eps, maxout, 10,000 images",
         "sweep of 20 eps, ResNet-18, 8 images",
         "plain step, 240 units, GPU",
@@ -188,6 +189,9 @@ def speed_headline() -> str:
         "CIFAR-10 step, GPU",
     )
     cells = [[w, by_work[w]["beside"], f"{by_work[w]['ratio']:.1f}x"] for w in chosen]
+    speeds = [e["AutoAttack"]["seconds"] / e["ours"]["seconds"] for e in benchmarks("worst-case")]
+    span = f"{min(speeds):.0f}x to {max(speeds):.0f}x"
+    cells.insert(0, [f"worst case, {len(speeds)} defended nets, one core", "AutoAttack", span])
     return markdown(["work, on two CPU cores or an H100", "beside", "speed"], cells)
 
 
