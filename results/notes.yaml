@@ -2,10 +2,6 @@
 
 # What we know of each claim that differs.
 claims:
-  maxout.fgsm_error: >-
-    Our mean lies just outside the tolerance, and its interval crosses that limit. This number counts the
-    images on which float32 rounding does not spoil the gradient, so it follows how sure of itself the net
-    has become. With the exact gradient, nearly every image is misclassified.
   wide_adv.clean_error: >-
     These nets made their training examples with dropout off, and the corrected recipe waits for a GPU.
     Every seed is better than every seed of the plain wide net, so the paper's conclusion stands, with a
@@ -81,3 +77,43 @@ findings:
     The paper gives no size for its smaller decay, and no number. Here a hundredth of its 0.0025 lowers the
     clean error, and gives no resistance to FGSM. Do not rely on this verdict: it rests on one seed, whose
     training lost part of the decay to bfloat16 rounding. The corrected trainer has not yet run it.
+  fgsm-alone-collapses: >-
+    Both nets look well defended under FGSM, the attack that they were trained on, and PGD breaks them on
+    almost every image. The history shows that neither resisted PGD at the end of any epoch, so at this eps
+    the collapse comes within the first one.
+  random-start-defends: >-
+    A random start does give a defence, since most images survive PGD. Our nets' clean error is close to
+    that of Wong's released net, but their PGD error is higher. We do not know why. His is one net, and ours
+    are all the seeds that were run.
+  how-often-it-collapses: >-
+    A training counts as collapsed by its PGD error on a sample of training images. The plan is twenty seeds
+    of the random start. With the few that have been run, this says little about how often it fails.
+  n-fgsm-and-pgd-defend: >-
+    PGD training has not been run at this scale, so there is no verdict. N-FGSM would fail the test as it
+    stands: on Wong's net and schedule it did not collapse, but it underfits, and over half of the images fall
+    to PGD. We did not tune it.
+  worst-case: >-
+    PGD training has not been run at this scale, so there is no verdict. On the random-start nets the
+    search finds about twice as many errors as PGD does. The search used 200 images and PGD used 1,000, so a
+    gap of only a few points would not mean much.
+  modern-fgsm: >-
+    Batch norm and residual connections do not change the paper's main result. Random signs of the same size
+    hurt this net more than they hurt the MNIST one, but far less than FGSM does.
+  modern-contiguous: >-
+    An image that goes wrong nearly always stays wrong further along the same direction, as in the paper's
+    Figure 4. The share is only a little above the test's limit.
+  modern-shuffled: >-
+    Another image's perturbation does more harm than random signs, as the paper says. It falls just short of
+    the factor of two that the test asks for, because random signs already hurt this net.
+  modern-transfer: >-
+    The examples carry over well to a second net of the same kind. They carry over much less to softmax
+    regression, so the paper's account of transfer through a shared linear function fits less well here.
+  modern-regularises: >-
+    Adversarial training costs this net clean accuracy, where it gains some for the paper's maxout net. Our
+    schedule is only five epochs long, and a longer one has not been tried.
+  modern-resists: >-
+    Adversarial training resists FGSM, and training on noise does not. As on MNIST, PGD takes much of that
+    gain back.
+  modern-rubbish: >-
+    The noise is Gaussian, as in the paper's appendix, so it lies far outside the range of real pixels. The net
+    gives every such image a class with a probability above one half.
