@@ -313,7 +313,7 @@ def test_the_controls_by_their_values():
         {"steps": 5},
         {"colour": "red"},
     ],
-    ids=str,
+    ids=lambda given: repr(given).partition(" at 0x")[0],
 )
 def test_bad_arguments_raise_only_bad_input(change):
     net = convnet()

@@ -172,8 +172,7 @@ class _Article:
         return [self.figures[name] for name in judged.conclusion.figures if name in self.figures]
 
     def _in_brief(self, judged: Judged) -> list[Span]:
-        """Give a conclusion, its verdict, and links to its evidence that count what they lead to.
-        """
+        """Give a conclusion, its verdict, and links that count the evidence behind them."""
         place, links = f"#conclusion-{judged.number}", list[Span]()
         if judged.lines:
             count = conclusions.tally([line.status for line in judged.lines])
@@ -291,8 +290,7 @@ class _Article:
         return [*found, Group("figures", self._figures_of(judged))]
 
     def _beyond(self) -> list[Block]:
-        """Set out each experiment's findings beyond the paper, and the figures that have no place.
-        """
+        """Set out the findings beyond the paper, and the figures that no conclusion uses."""
         placed = {name for each in self.judged for name in each.conclusion.figures}
         found: list[Block] = []
         for _, result in self.card.scored:

@@ -55,8 +55,7 @@ class Line:
 
     @cached_property
     def exact(self) -> float | None:
-        """Return the mean with the exact gradient, for a claim that is judged on the textbook one.
-        """
+        """Return the exact gradient's mean, for a claim that is judged on the textbook one."""
         if self.result is None:
             return None
         reading = loading.stock(self.claim.experiment, "paper").claims[self.claim.id]

@@ -256,8 +256,7 @@ def claim_tables(result: Result) -> list[Table]:
 
 
 def _reference_ranges(result: Result) -> list[str]:
-    """Give each claim the range of the reference's seeds, against which a user's one can be read.
-    """
+    """Give each claim the range of the reference's seeds, to set beside a user's own."""
     is_comparable = result.stock and result.profile == "paper" and "runs" not in result.provenance
     reference = document.reference(result.experiment, "paper") if is_comparable else None
     known = {claim.id: claim for claim in reference.claims} if reference else {}
