@@ -28,7 +28,7 @@ OLD = FIXTURES / "format-1"
 def defaults(schema=Settings):
     found = {}
     for child in schema.__subclasses__():
-        if child.__module__.startswith("fgsm_repro"):
+        if child.__module__.startswith("fgsm_repro.config"):
             found |= defaults(child) | {
                 f"{child.__name__}.{name}": hashed_form(
                     field.get_default(call_default_factory=True)

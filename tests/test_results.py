@@ -8,6 +8,7 @@ import pytest
 from fgsm_repro.config import loading, yaml_text
 from fgsm_repro.files import RESULTS, experiment_names
 from fgsm_repro.pipeline.runner import corrections_of
+from fgsm_repro.pipeline.verification import misstated
 from fgsm_repro.render import tables
 from fgsm_repro.render.scorecard import NOTES_FILE
 from fgsm_repro.results import document as results
@@ -44,6 +45,7 @@ def test_verdicts_follow_from_the_seeds_values_and_the_ledger(folder, result):
     config = loading.load(result.experiment, result.profile, seeds=len(result.seeds))
     again = results.Result(**result.model_dump() | judge(config, result.rows, stock=True))
     assert (again.claims, again.findings) == (result.claims, result.findings)
+    assert misstated(loading.stock(result.experiment, result.profile), result) == set()
     for claim in result.claims:
         known, mean = ledger()[claim.id], statistics.fmean(claim.values)
         assert claim.mean == pytest.approx(mean, abs=1e-4)

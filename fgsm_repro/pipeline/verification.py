@@ -115,6 +115,7 @@ def measured_again(
 
 def misstated(experiment: Experiment, result: Result) -> set[str]:
     """Name the claims and findings whose values or verdict do not follow from the result's rows."""
+    experiment = reference.with_seeds(experiment, len(result.seeds))
     again = Result(**result.model_dump() | judge(experiment, result.rows, stock=True))
 
     def gist(part: object) -> object:
