@@ -95,7 +95,7 @@ class References:
             if part and (not result or reference.lacks(result, part, trainings.device.type)):
                 print(f"Measuring {name}, seed {seed}: {', '.join(stored)}", flush=True)
                 with Runner(trainings) as runner:
-                    finished = runner.run(part)
+                    finished = runner.run(part, part_of_stock=True)
                 result = reference.merged(result or finished.result, finished.result, experiment)
                 files |= finished.files
         is_there = (folder / document.FILE).exists()

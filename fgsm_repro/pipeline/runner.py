@@ -73,14 +73,22 @@ class Runner:
         return measuring
 
     def run(
-        self, experiment: Experiment, *, changes: Sequence[str] = (), is_command: bool = False
+        self,
+        experiment: Experiment,
+        *,
+        changes: Sequence[str] = (),
+        is_command: bool = False,
+        part_of_stock: bool = False,
     ) -> Finished:
-        """Run an experiment. The result of `attack` or `examine` has no profile."""
+        """Run an experiment. The result of `attack` or `examine` has no profile.
+
+        A part of one of the project's experiments is not labelled as having changed settings.
+        """
         self.trainings.train(self.trainings.pending([experiment]))
         started = time.perf_counter()
         with terminal.measuring_progress() as on_progress:
             measuring = self.measure(experiment, on_progress)
-        out, stock = measuring.out, is_stock(experiment)
+        out, stock = measuring.out, part_of_stock or is_stock(experiment)
         result = Result(
             experiment=experiment.name,
             title=experiment.title,
