@@ -103,9 +103,9 @@ class References:
             reference.write(folder, result, experiment, files)
             self.changed.add(folder)
 
-    def run_whole(self, name: str) -> None:
+    def run_whole(self, name: str, seeds: int | None) -> None:
         """Run an experiment. A quick reference is replaced, and a paper-scale one is added to."""
-        experiment, folder = loading.stock(name, self.profile), self._folder(name)
+        experiment, folder = loading.load(name, self.profile, seeds=seeds), self._folder(name)
         earlier = self._read(experiment) if self.profile == "paper" else None
         with Runner(self.trainings) as runner:
             finished = runner.run(experiment)
@@ -171,7 +171,10 @@ def main(arguments: list[str]) -> int:
             references.pack()
         # Experiments share their nets, so those outside the queue may have gained rows too.
         for name in names:
-            (references.run_whole if given.whole else references.collect)(name)
+            if given.whole:
+                references.run_whole(name, given.seeds)
+            else:
+                references.collect(name)
     except KeyboardInterrupt:
         status = 1
     references.pack()

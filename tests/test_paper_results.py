@@ -85,9 +85,9 @@ def test_it_resumes_adds_only_what_lacks_and_packs_it(queue, cli):
 
 def test_a_whole_run_replaces_a_quick_reference_and_leaves_no_page_in_it(queue):
     assert queue() == 0
-    assert queue("--whole") == 0
+    assert queue("--whole", "--seeds", "3") == 0
     folder = Path(f"results/quick/{NAME}")
     result = document.read(folder / "result.json")
-    assert result.seeds == [0]
+    assert result.seeds == [0, 1, 2]
     assert sorted(path.name for path in folder.iterdir()) == sorted(result.own_files)
     assert "report.html" not in result.own_files
