@@ -34,6 +34,11 @@ class Box:
     def __getitem__(self, rows: Tensor | slice) -> "Box":
         return Box(self.lowest[rows], self.highest[rows])
 
+    def random_point(self, generator: torch.Generator) -> Tensor:
+        """Draw a uniform point in the box. It is drawn on the CPU, to be the same on any device."""
+        draw = torch.rand(self.lowest.shape, generator=generator).to(self.lowest)
+        return self.lowest.lerp(self.highest, draw)
+
     def project_(self, examples: Tensor) -> Tensor:
         return examples.clamp_(self.lowest, self.highest)
 

@@ -7,7 +7,7 @@ from pathlib import Path
 import torch
 from torch import Tensor
 
-from fgsm_repro.config.external import Module
+from fgsm_repro.config.external import HUBS, Module
 from fgsm_repro.config.hashing import digest
 from fgsm_repro.data.dataset import Description
 from fgsm_repro.errors import BadInput
@@ -25,7 +25,7 @@ _CPU = torch.device("cpu")
 def _built(settings: Module, classes: int) -> ExternalModel:
     """Build the module. One from a hub gets a head with the data's number of classes."""
     hub = settings.source.partition(":")[0]
-    if settings.pretrained and hub not in ("timm", "torchvision", "hf"):
+    if settings.pretrained and hub not in HUBS:
         raise BadInput("network.pretrained is for a model from a hub. Give network.weights.")
     if hub == "timm" or (hub == "torchvision" and not settings.pretrained):
         options = {"num_classes": classes} | settings.options

@@ -14,7 +14,7 @@ from fgsm_repro.pipeline.runner import Runner
 from fgsm_repro.pipeline.trainings import Trainings
 from fgsm_repro.results.check import trained_on
 from fgsm_repro.results.claims import judge, rows_read
-from fgsm_repro.results.document import Measured, Result
+from fgsm_repro.results.document import Result
 from fgsm_repro.results.statistics import Row
 from fgsm_repro.scheduling import trained
 from fgsm_repro.training.job import Job
@@ -30,7 +30,6 @@ class Number:
     owner: str
     name: str
     reading: Reading
-    stated: Measured  # This is what the reference says that its rows give.
     row: Row | None
 
     def allowance(self) -> float:
@@ -50,17 +49,16 @@ def _is_at_hand(variant: Variant) -> bool:
 
 def numbers_of(experiment: Experiment, result: Result) -> Iterator[Number]:
     """List every number of an experiment's claims and findings. One not at hand has no row."""
-    stated = {claim.id: claim for claim in result.claims}
-    owned: list[tuple[str, str, Reading, Measured]] = [
-        (name, name, claim, stated[name]) for name, claim in experiment.claims.items()
+    owned: list[tuple[str, str, Reading]] = [
+        (name, name, claim) for name, claim in experiment.claims.items()
     ]
     for finding in result.findings:
         evidence = experiment.findings[finding.id].evidence
         owned += [
-            (finding.id, f"{finding.id}: {e.name}", evidence[e.name], e) for e in finding.evidence
+            (finding.id, f"{finding.id}: {e.name}", evidence[e.name]) for e in finding.evidence
         ]
     at_hand = {str(variant) for variant in experiment.variants if _is_at_hand(variant)}
-    for owner, name, reading, measured in owned:
+    for owner, name, reading in owned:
         rows = (
             row
             for row in rows_read(reading, result.rows)
@@ -68,7 +66,7 @@ def numbers_of(experiment: Experiment, result: Result) -> Iterator[Number]:
             if (needs := set(map(str, reference.variants_in(row, experiment).values())))
             and needs <= at_hand
         )
-        yield Number(owner, name, reading, measured, next(rows, None))
+        yield Number(owner, name, reading, next(rows, None))
 
 
 def needed_part(experiment: Experiment, numbers: Sequence[Number]) -> Experiment:

@@ -41,8 +41,7 @@ def errors_under_steps(
         if eps:
             box, size = Box.around(x, eps, bounds), eps
             if steps > 1:
-                draw = torch.rand(x.shape, generator=generator).to(x)
-                x, size = box.lowest.lerp(box.highest, draw), default_step_size(eps, steps)
+                x, size = box.random_point(generator), default_step_size(eps, steps)
             for _ in range(steps):
                 x = pgd_step(x, loss_gradient(model, model.output, x, y)[1], size, box)
         wrong.append(model(x).argmax(1) != y)

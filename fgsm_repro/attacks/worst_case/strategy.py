@@ -95,8 +95,7 @@ class Search:
     def _signs(self, rows: Tensor, columns: Tensor, steps: int, momentum: float = 0.0) -> int:
         """Search by signs from a random start, aiming each input at the rival in its column."""
         box, y, rival = self.box[rows], self.y[rows], self.rivals[rows, columns]
-        draw = torch.rand(box.lowest.shape, generator=self.generator).to(self.x)
-        start = box.project_(box.lowest.lerp(box.highest, draw))
+        start = box.project_(box.random_point(self.generator))
         best = sign_search(self.oracle, y, rival, box, start, steps, 2 * self.eps, momentum)
         seen = self.rival_margins[rows, columns]
         self.rival_margins[rows, columns] = seen.minimum(best.rival_margin)
