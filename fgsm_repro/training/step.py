@@ -1,9 +1,9 @@
 """One training step for any network and any optimiser, by autograd.
 
-`fast/` has quicker steps for the project's own nets, which give the same weights.
+`fast/` has quicker steps, which give the same weights.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
 import torch
@@ -13,12 +13,15 @@ from fgsm_repro.config.recipe import Adversarial, Recipe
 from fgsm_repro.data.dataset import Images
 from fgsm_repro.kernels import faster_kernels
 from fgsm_repro.models.classifier import Trainable
-from fgsm_repro.models.external.surroundings import seed_torch, seeded
+from fgsm_repro.models.external.surroundings import seeded
 from fgsm_repro.models.noise import Noise
 from fgsm_repro.names import Bounds, GradientKind
 from fgsm_repro.training import optimizers
 from fgsm_repro.training.augment import crop_and_flip
 from fgsm_repro.training.objectives import autograd_gradient, batch_loss
+
+# There is one for each weight that is trained. It is None if the loss does not use that weight.
+Gradients = Sequence[Tensor | None]
 
 
 class Stepper:
@@ -152,14 +155,21 @@ class GeneralStepper(Stepper):
         super().start_epoch(seed, rates, momentum)
         self._seed, self._rates, self._momentum = seed, rates.tolist(), momentum
 
+    def backpropagate(self, x: Tensor, y: Tensor, bits: Tensor) -> Gradients:
+        with self._mode(training=True), torch.enable_grad():
+            loss = self._loss(Images(x, y), Noise(bits.view(torch.int16)))
+            return torch.autograd.grad(loss, self.weights, allow_unused=True)
+
+    def gradients(self, seed: int, x: Tensor, y: Tensor) -> Gradients:
+        """Return a batch's gradients. A module draws its dropout masks from global generators."""
+        with seeded(seed, self.device):
+            return self.backpropagate(x, y, self.bits)
+
     def step(self, index: int) -> None:
-        noise = Noise(self._draw(self.bits).view(torch.int16))
-        # A module draws its dropout masks from torch's own generator.
-        with torch.random.fork_rng([self.device] if self.device.type == "cuda" else []):
-            seed_torch(self._seed + 2 + index, self.device)
-            with self._mode(training=True), torch.enable_grad():
-                loss = self._loss(self.images[self.order[index]], noise)
-                gradients = torch.autograd.grad(loss, self.weights, allow_unused=True)
+        self._draw(self.bits)
+        rows = self.order[index]
+        x, y = self.images.x.index_select(0, rows), self.images.y.index_select(0, rows)
+        gradients = self.gradients(self._seed + 2 + index, x, y)
         self.optimizer.step(gradients, self._rates[index], self._momentum)
 
     def mean_loss(self, images: Images, seed: int) -> float:

@@ -36,19 +36,28 @@ def generator_states(device: torch.device) -> list[Any]:
     return [*(state.numpy().tobytes() for state in states), numpy[2:], random.getstate()]
 
 
-def seed_torch(seed: int, device: torch.device) -> None:
-    """Seed the generators of the CPU and of one device. `torch.manual_seed` seeds every GPU."""
-    torch.default_generator.manual_seed(seed)
+@contextmanager
+def torch_seeded(seed: int, device: torch.device) -> Iterator[None]:
+    """Seed torch for a while, on the CPU and one device. `torch.manual_seed` seeds every GPU."""
+    generators = [torch.default_generator]
     if device.type == "cuda":
-        torch.cuda.default_generators[device.index or 0].manual_seed(seed)
+        torch.cuda.init()
+        generators.append(torch.cuda.default_generators[device.index or 0])
+    states = [generator.get_state() for generator in generators]
+    try:
+        for generator in generators:
+            generator.manual_seed(seed)
+        yield
+    finally:
+        for generator, state in zip(generators, states, strict=True):
+            generator.set_state(state)
 
 
 @contextmanager
 def seeded(seed: int, device: torch.device) -> Iterator[None]:
     """Seed the global random generators for a while, so that a random model repeats itself."""
     numpy, python = np.random.get_state(), random.getstate()
-    with torch.random.fork_rng([device] if device.type == "cuda" else []):
-        seed_torch(seed, device)
+    with torch_seeded(seed, device):
         np.random.seed(seed % 2**32)
         random.seed(seed)
         try:

@@ -2,9 +2,10 @@
 
 import gc
 from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
+from typing import Any
 
 import torch
 from torch import Tensor, nn
@@ -15,12 +16,14 @@ _compiled: dict[str, Callable[..., None]] = {}
 
 
 @contextmanager
-def _undone(tensors: list[Tensor]) -> Iterator[None]:
+def undone(tensors: list[Tensor]) -> Iterator[None]:
     """Undo the steps that tracing and warming up take, since they must not count."""
     before = [tensor.detach().clone() for tensor in tensors]
-    yield
-    for tensor, value in zip(tensors, before, strict=True):
-        tensor.detach().copy_(value)
+    try:
+        yield
+    finally:
+        for tensor, value in zip(tensors, before, strict=True):
+            tensor.detach().copy_(value)
 
 
 @contextmanager
@@ -60,7 +63,7 @@ def compile_step(
         from torch.fx.experimental.proxy_tensor import make_fx
 
         layers = [layer for layer in model.modules() if isinstance(layer, Layer)]
-        with _undone(changed), _set("compiled", *layers):
+        with undone(changed), _set("compiled", *layers):
             traced = make_fx(lambda state, given: step(*given))([*changed, *read], example)
         assert not traced.graph.find_nodes(op="get_attr"), "the step uses a tensor not named"
         _compiled[key] = torch.compile(traced.forward, fullgraph=True, dynamic=False)
@@ -83,7 +86,7 @@ class Replay:
         self.follow_current_stream()
         with torch.cuda.stream(self.stream):
             for _ in range(2):  # compiles, and lets cuDNN choose its kernels
-                with _undone(changed):
+                with undone(changed):
                     steps()
         gc.disable()  # freeing a finished training's graph would break this capture
         try:
@@ -106,3 +109,27 @@ class Replay:
         while self._ends and self._ends[0].query():
             self._ends.popleft()
         return len(self._ends)
+
+
+def captured(
+    function: Callable[..., Any],
+    example: Sequence[Tensor],
+    generator: torch.Generator,
+    changed: list[Tensor],
+) -> Callable[..., Any]:
+    """Return a function of tensors as one CUDA graph. Each call overwrites the last one's result."""
+    inputs, results = [tensor.clone() for tensor in example], list[Any]()
+
+    def call() -> None:
+        results[:] = [function(*inputs)]
+
+    replay = Replay(call, generator, changed)
+
+    def replayed(*given: Tensor) -> Any:
+        for tensor, value in zip(inputs, given, strict=True):
+            tensor.copy_(value)
+        # The graph runs on the caller's stream, in order with the update that reads its result.
+        replay.graph.replay()
+        return results[0]
+
+    return replayed

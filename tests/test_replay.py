@@ -1,0 +1,140 @@
+"""A replayed step gives the general step's weights, and a module that it would not is left out."""
+
+from pathlib import Path
+
+import pytest
+import torch
+
+from fgsm_repro.config import loading
+from fgsm_repro.data import sources
+from fgsm_repro.models.networks import initialised
+from fgsm_repro.scheduling import plan
+from fgsm_repro.training.fast.replayed import ReplayingStepper
+from fgsm_repro.training.job import Backend
+from fgsm_repro.training.loop import Training
+from fgsm_repro.training.step import GeneralStepper
+
+NET = """
+import random
+import numpy as np
+import torch
+from torch import nn
+
+CALLS, DRAWS = [], np.random.default_rng(0)
+
+class Net(nn.Module):
+    calls = 0
+
+    def __init__(self):
+        super().__init__()
+        self.convolution, self.norm = nn.Conv2d(1, 4, 4, 2, 1, bias=False), nn.BatchNorm2d(4)
+        self.head = nn.Sequential(nn.Flatten(), nn.Dropout(0.2), nn.Linear(4 * 14 * 14, 10))
+        self.unused = nn.Linear(2, 2)
+        self.steps, self.own = 0, random.Random(0)
+        self.register_buffer("count", torch.zeros(()))
+
+    def forward(self, x):
+        h = self.norm(self.convolution(x)).relu()
+        if self.training:
+            {line}
+        return self.head(h)
+"""
+STEPS = 8
+DEFENCE = {"kind": "adversarial", "eps": 0.1, "start": "random", "clip": True}
+
+
+def job_of(line="pass", *, device="cpu", bfloat16=False, epochs=1, **settings):
+    Path("net.py").write_text(NET.format(line=line))
+    model = {
+        "network": {"kind": "module", "source": "net.py:Net"},
+        "data": {"images": [0, 20 * STEPS], "augment": True},
+        "training": {"epochs": epochs, "optimizer": "sgd", "rate": 0.01, "batch": 20},
+    }
+    document = {"models": {"net": model | settings}, "measurements": {"e": {"kind": "error"}}}
+    return plan.members(loading.load(document).variants[0], 0, Backend(device, bfloat16))[0]
+
+
+def trained(kind, job, device):
+    images = sources.training_images(job.recipe)
+    model = initialised(job.recipe, 0, images)
+    stepper = kind(job.recipe, model, images.to(device), (0, 1), bfloat16=job.bfloat16)
+    stepper.start_epoch(0, torch.full((STEPS,), 0.01), 0.5)
+    for index in range(STEPS):
+        stepper.step(index)
+    return stepper
+
+
+def assert_same_weights(first, second, device):
+    slack = 0.01 if device.type == "cuda" else 0
+    states = (stepper.master.state_dict() for stepper in (first, second))
+    torch.testing.assert_close(*states, atol=slack, rtol=slack)
+
+
+@pytest.mark.parametrize("bfloat16", [False, True])
+@pytest.mark.parametrize(
+    "objective",
+    [
+        {"kind": "plain"},
+        {"kind": "adversarial", "eps": 0.1},
+        {"kind": "noise", "distribution": "sign", "eps": 0.1},
+        DEFENCE | {"alpha": 0, "steps": 3},
+        DEFENCE | {"mode": "train"},
+    ],
+    ids=str,
+)
+def test_a_replay_keeps_batch_statistics_and_dropout(objective, bfloat16, device):
+    job = job_of(device=device.type, bfloat16=bfloat16, objective=objective)
+    replayed, general = (trained(kind, job, device) for kind in (ReplayingStepper, GeneralStepper))
+    assert replayed.replay
+    assert_same_weights(replayed, general, device)
+
+
+# Each of these does nothing unusual in the steps on which the replay is compared.
+UNSAFE = {
+    "an attribute": "self.steps += 1; h = h * (1 + (self.steps > 5))",
+    "a variable of the class": "Net.calls += 1",
+    "a variable of the file": "CALLS.append(1)",
+    "Python's generator": "h = h * (random.random() < 2)",
+    "NumPy's generator": "h = h * (np.random.rand() < 2)",
+    "a generator of the file": "h = h * (DRAWS.random() < 2)",
+    "a generator of its own": "h = h * (self.own.random() < 2)",
+    "a branch on a value": "self.count += 1; h = 2 * h if self.count > 5 else h",
+    "a value as a number": "self.count += 1; h = h * max(self.count.item() - 5, 1)",
+    "a value as a list": "self.count += 1; h = h * max(self.count.tolist() - 5, 1)",
+    "a value in NumPy": "self.count += 1; h = h * max(float(self.count.cpu().numpy()) - 5, 1)",
+    "a shape from values": "self.count += 1; h = h * (1 + len((self.count > 5).nonzero()))",
+    "work on another device": "torch.rand(1, device='cpu' if x.is_cuda else 'meta')",
+    "a buffer that is replaced": "self.count = self.count + 1",
+    "a weight that is replaced": "self.unused.weight.data = self.unused.weight.data.clamp(-9, 9)",
+}
+
+
+@pytest.mark.parametrize("name", UNSAFE)
+def test_a_module_that_a_trace_would_freeze_trains_by_the_general_step(name, device):
+    job = job_of(UNSAFE[name], device=device.type)
+    replayed, general = (trained(kind, job, device) for kind in (ReplayingStepper, GeneralStepper))
+    assert replayed.replay is None
+    assert_same_weights(replayed, general, device)
+
+
+def test_a_trace_that_differs_from_the_general_step_is_dropped(device):
+    # NumPy is called inside a backward pass here, where only the comparison can find it.
+    hook = "h.register_hook(lambda g: torch.as_tensor(g.cpu().numpy().copy()).to(g.device))"
+    job = job_of(hook, device=device.type)
+    replayed, general = (trained(kind, job, device) for kind in (ReplayingStepper, GeneralStepper))
+    assert replayed.replay is None
+    assert_same_weights(replayed, general, device)
+
+
+def test_a_weight_that_changes_between_passes_is_cast_again(device):
+    line = "self.head[2].weight.data.mul_(0.9)"
+    job = job_of(line, device=device.type, bfloat16=True, objective=DEFENCE | {"steps": 2})
+    replayed, general = (trained(kind, job, device) for kind in (ReplayingStepper, GeneralStepper))
+    assert_same_weights(replayed, general, device)
+
+
+def test_only_a_long_training_is_traced():
+    for epochs, traced in ((1, False), (100, True)):
+        job = job_of(epochs=epochs)
+        training = Training(job, sources.training_images(job.recipe), torch.device("cpu"))
+        assert isinstance(training.stepper, ReplayingStepper) == traced
