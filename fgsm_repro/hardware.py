@@ -12,7 +12,6 @@ from typing import Any
 import torch
 
 from fgsm_repro.errors import BadInput
-from fgsm_repro.kernels import faster_kernels
 
 
 def _check_supported(index: int) -> None:
@@ -109,12 +108,11 @@ def ordinary_modes() -> Iterator[None]:
 
 @contextmanager
 def measuring(device: torch.device) -> Iterator[None]:
-    """Compute in true float32, at its fastest, whatever modes the caller has turned on."""
+    """Compute in true float32, whatever modes the caller has turned on."""
     with (
         torch.inference_mode(False),
         torch.no_grad(),
         torch.autocast(device.type, enabled=False),
         _true_float32(device),
-        faster_kernels(device),
     ):
         yield

@@ -45,18 +45,64 @@ def keep_freed_memory() -> None:
     torch.empty(31 * 2**20, dtype=torch.uint8, device="cpu")
 
 
+class _FrozenLinear(torch.autograd.Function):
+    """A linear layer whose weights need no gradient, with no copy to or from oneDNN's layout."""
+
+    @staticmethod
+    def forward(ctx: Any, x: Tensor, weight: Tensor, bias: Tensor | None) -> Tensor:
+        ctx.save_for_backward(weight)
+        return onednn_linear(x, weight, bias)
+
+    @staticmethod
+    def backward(ctx: Any, gradient: Tensor) -> tuple[Tensor, None, None]:
+        (weight,) = ctx.saved_tensors
+        # Only a gradient that is itself differentiated needs a product that autograd can follow.
+        multiply = F.linear if torch.is_grad_enabled() else onednn_linear
+        return multiply(gradient, weight.T), None, None
+
+
 def _linear(x: Tensor, weight: Tensor, bias: Tensor | None = None) -> Tensor:
+    parameters = [weight] if bias is None else [weight, bias]
     suits = (
-        x.dtype == weight.dtype == torch.float32
-        and x.ndim > 1
+        x.ndim > 1
         and weight.ndim == 2
         and x.numel() * len(weight) >= _SMALLEST_ONEDNN_PRODUCT
+        and x.dtype == torch.float32
+        # oneDNN would misread a bias that is a strided view.
+        and all(part.dtype == x.dtype and part.is_contiguous() for part in parameters)
         and not torch.is_autocast_enabled("cpu")
     )
     if not suits:
         return F.linear(x, weight, bias)
-    rows = x.reshape(-1, x.shape[-1]).to_mkldnn()
-    return F.linear(rows, weight, bias).to_dense().view(*x.shape[:-1], -1)
+    rows = x.reshape(-1, x.shape[-1])
+    if torch.is_grad_enabled() and any(part.requires_grad for part in parameters):
+        products = F.linear(rows.to_mkldnn(), weight, bias).to_dense()
+    else:
+        products = _FrozenLinear.apply(rows, weight, bias)
+    return products.view(*x.shape[:-1], -1)
+
+
+def _max(x: Tensor, *args: Any, **kwargs: Any) -> Any:
+    """Take the maximum of a few long slices, as maxout does, by pooling, which is vectorised."""
+    named = dict(zip(("dim", "keepdim"), args, strict=False)) | kwargs
+    dim = named.get("dim")
+    suits = (
+        isinstance(dim, int)
+        and -x.ndim <= dim < x.ndim
+        and x.dtype == torch.float32
+        and x.is_contiguous()
+        and x.numel() > 0
+        and 2 <= x.shape[dim] <= 16 <= x.stride(dim)
+    )
+    if not suits:
+        return torch.max(x, *args, **kwargs)
+    count, length = x.shape[dim], x.stride(dim)
+    slices = x.view(-1, count, 1, length).permute(0, 3, 1, 2)
+    found = F.max_pool2d(slices, (count, 1), return_indices=True)
+    shape = list(x.shape)
+    shape[dim] = 1
+    parts = (part.view(shape) for part in found)
+    return torch.return_types.max([p if named.get("keepdim") else p.squeeze(dim) for p in parts])
 
 
 class _StridedInputGradient(torch.autograd.Function):
@@ -125,10 +171,12 @@ def _flatten(x: Tensor, *dimensions: int) -> Tensor:
 class _Faster(TorchFunctionMode):
     def __init__(self, device: torch.device) -> None:
         super().__init__()
-        self.faster: dict[Any, Callable[..., Tensor]] = {
+        self.faster: dict[Any, Callable[..., Any]] = {
             F.conv2d: _conv2d,
             Tensor.flatten: _flatten,
             torch.flatten: _flatten,
+            Tensor.max: _max,
+            torch.max: _max,
         }
         if onednn_is_faster(device):
             self.faster[F.linear] = _linear
@@ -140,15 +188,16 @@ class _Faster(TorchFunctionMode):
         args: tuple[Any, ...] = (),
         kwargs: dict[str, Any] | None = None,
     ) -> Any:
-        if (faster := self.faster.get(function)) and not kwargs:
-            tensors = [given for given in args[:2] if isinstance(given, Tensor)]
+        kwargs = kwargs or {}
+        if (faster := self.faster.get(function)) and args and kwargs.keys() <= {"dim", "keepdim"}:
+            tensors = [given for given in args if isinstance(given, Tensor)]
             if all(type(t) in _PLAIN_TENSORS and t.layout == torch.strided for t in tensors):
-                return faster(*args)
-        return function(*args, **(kwargs or {}))
+                return faster(*args, **kwargs)
+        return function(*args, **kwargs)
 
 
 def faster_kernels(device: torch.device) -> AbstractContextManager[Any]:
-    """Use these kernels for whatever any model computes in a block."""
+    """Use these kernels in a block. Every other call to torch takes a little longer there."""
     if device.type != "cpu":
         return nullcontext()
     keep_freed_memory()

@@ -5,13 +5,15 @@ from pathlib import Path
 
 import pytest
 import torch
-from hypothesis import given
+import torch.nn.functional as F
+from hypothesis import example, given
 from hypothesis import strategies as st
 from torch import nn
 
 from fgsm_repro import hardware
 from fgsm_repro.api import attack
 from fgsm_repro.errors import BadInput, RunFailed
+from fgsm_repro.kernels import faster_kernels
 from fgsm_repro.scheduling.launch import Task
 from fgsm_repro.scheduling.slurm import minutes
 from fgsm_repro.training.job import Backend, Job
@@ -22,19 +24,38 @@ from .test_loop import job
 GPU = torch.device("cuda", 0)
 
 
-def test_onednn_products_are_true_float32(monkeypatch):
+@pytest.mark.parametrize("frozen", [False, True])
+@pytest.mark.parametrize("stride", [1, 2])
+def test_onednn_products_are_true_float32(frozen, stride, monkeypatch):
     if not torch.backends.mkldnn.is_available():
         pytest.skip("no oneDNN")
     monkeypatch.setattr(torch.cpu, "get_capabilities", lambda: {"avx512_f": True, "sse4a": True})
-    layer, x = nn.Linear(400, 300), torch.randn(2, 50, 400, requires_grad=True)
-    with hardware.measuring(torch.device("cpu")), torch.enable_grad():
-        fast = layer(x)
-    (slope,) = torch.autograd.grad(fast.square().sum(), x)
-    exact = layer.double()(x.double())
+    x = torch.randn(2, 50, 400, requires_grad=True)
+    weight = torch.randn(300, 400 * stride, requires_grad=not frozen)[:, ::stride].div(20)
+    bias = torch.randn(300 * stride)[::stride]
+    with faster_kernels(x.device):
+        fast = F.linear(x, weight, bias).tanh_()
+    exact = F.linear(x.double(), weight.double(), bias.double()).tanh()
     torch.testing.assert_close(fast, exact.float())
-    torch.testing.assert_close(
-        slope, torch.autograd.grad(exact.square().sum(), x)[0], atol=1e-4, rtol=0
-    )
+    slopes = (torch.autograd.grad(y.sum(), [x] if frozen else [x, weight]) for y in (fast, exact))
+    torch.testing.assert_close(*slopes, atol=1e-4, rtol=0)
+
+
+@given(st.lists(st.sampled_from([1, 2, 5, 17]), min_size=1, max_size=4), st.data(), st.booleans())
+@example([3, 5, 17], None, False)
+def test_the_faster_maximum_is_torchs_even_on_ties(shape, data, keepdim):
+    dim = data.draw(st.integers(-len(shape), len(shape) - 1)) if data else 1
+    x = torch.randint(3, shape).float().requires_grad_()
+    wanted = x.max(dim, keepdim)
+    with faster_kernels(x.device):
+        ways = [x.max(dim, keepdim), torch.max(x, dim=dim, keepdim=keepdim)]
+        assert x.max() == x.amax()
+        assert torch.equal(torch.max(x, 1 - x), torch.maximum(x, 1 - x))
+    for found in ways:
+        assert data or "Max" not in found.values.grad_fn.name()
+        torch.testing.assert_close(found, wanted, atol=0, rtol=0)
+        slopes = (torch.autograd.grad(y[0].sum(), x, retain_graph=True) for y in (found, wanted))
+        torch.testing.assert_close(*slopes, atol=0, rtol=0)
 
 
 @given(
@@ -45,7 +66,7 @@ def test_the_strided_input_gradient_is_autograds(rows, columns, top, left, heigh
     net = nn.Sequential(convolution, nn.ReLU(inplace=True), nn.Flatten()).double()
     x = torch.rand(2, channels, height, width).double().to(memory_format=torch.channels_last)
     wanted = torch.autograd.grad(net(x.requires_grad_()).square().sum(), [x, *net.parameters()])
-    with hardware.measuring(x.device), torch.enable_grad():
+    with faster_kernels(x.device), torch.enable_grad():
         assert "Strided" in convolution(x).grad_fn.name()
         loss = net(x).square().sum()
     torch.testing.assert_close(torch.autograd.grad(loss, [x, *net.parameters()]), wanted)

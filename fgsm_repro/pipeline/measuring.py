@@ -1,7 +1,7 @@
 """Carrying out the measurements and gathering the pictures that a config names."""
 
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, nullcontext
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from importlib import import_module
 from typing import Any
 
@@ -16,10 +16,12 @@ from fgsm_repro.config.vary import Variant
 from fgsm_repro.data import photos
 from fgsm_repro.data.photo_sets import unlabelled
 from fgsm_repro.errors import BadInput
+from fgsm_repro.kernels import faster_kernels
 from fgsm_repro.measurements import pictures
 from fgsm_repro.measurements.context import Context, Measured, OnProgress
 from fgsm_repro.measurements.history import records_of
 from fgsm_repro.measurements.subject import Subject
+from fgsm_repro.models.external.adapter import Adapter
 from fgsm_repro.models.external.surroundings import seeded
 from fgsm_repro.pipeline.subjects import Given, Subjects
 from fgsm_repro.results.rows import complete
@@ -71,7 +73,7 @@ class Measuring:
             # Models are made first, since a recipe that is loaded by name may need training.
             for variant in experiment.variants:
                 self._subject(variant, seed)
-            with hardware.measuring(self.subjects.device):
+            with hardware.measuring(self.subjects.device), self._kernels():
                 for name, settings in experiment.measurements.items():
                     with _naming(f"measurements.{name}", wanted=self.rehearsal):
                         self._measure(name, settings, seed)
@@ -81,6 +83,12 @@ class Measuring:
                     self._gather_pictures(seed)
         self.out.notes[:] = dict.fromkeys(self.out.notes)
         return self.out
+
+    def _kernels(self) -> AbstractContextManager[Any]:
+        """Give our own nets the faster kernels. An adapter brings them for its module alone."""
+        if all(isinstance(subject.model, Adapter) for subject in self._made.values()):
+            return nullcontext()
+        return faster_kernels(self.subjects.device)
 
     def _subject(self, variant: Variant, seed: int) -> Subject:
         if (name := str(variant)) not in self._made:

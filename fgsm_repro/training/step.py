@@ -4,11 +4,12 @@
 """
 
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 
 import torch
 from torch import Tensor
 
+from fgsm_repro.config.external import Module
 from fgsm_repro.config.recipe import Adversarial, Recipe
 from fgsm_repro.data.dataset import Images
 from fgsm_repro.kernels import faster_kernels
@@ -117,7 +118,10 @@ class GeneralStepper(Stepper):
         self.bfloat16, self.device = bfloat16, images.x.device
         self.optimizer = optimizers.make(recipe.training, self.master)
         self.weights = [weight for weight in self.master.parameters() if weight.requires_grad]
-        self._training, self._kernels = False, faster_kernels(self.device)
+        self._training = False
+        # A module's adapter brings the faster kernels itself.
+        is_module = isinstance(recipe.network, Module)
+        self._kernels = nullcontext() if is_module else faster_kernels(self.device)
         self._seed, self._rates = 0, list[float]()
         with seeded(0, self.device):
             self._count_random_bits()

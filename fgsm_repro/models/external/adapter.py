@@ -43,7 +43,10 @@ class Known:
 def _close(first: Tensor, second: Tensor) -> bool:
     slack = 1e-3 if first.dtype.itemsize >= 4 else 5e-2
     size = float(first.detach().nan_to_num().abs().max())
-    return torch.allclose(first, second, 0, slack * size + 1e-6, equal_nan=True)
+    allowed = slack * size + 1e-6
+    # The first test is the quick one, and the second also matches infinities and NaN.
+    is_near = float((first - second).abs().max()) <= allowed
+    return is_near or torch.allclose(first, second, 0, allowed, equal_nan=True)
 
 
 class Adapter(Classifier):

@@ -10,6 +10,7 @@ import torch
 from torch import Tensor, nn
 
 from fgsm_repro.errors import BadInput
+from fgsm_repro.kernels import faster_kernels
 from fgsm_repro.models.external import layouts, returned
 from fgsm_repro.names import Layout
 from fgsm_repro.user_code import explain
@@ -39,7 +40,9 @@ class Caller:
         if self.shape and x.shape[1:] != self.shape:
             raise ValueError(f"it takes the shape {self.shape}")
         # The input is copied, since a model may write to it.
-        return self.module(x.to(self.dtype, copy=True, memory_format=self.memory_format))
+        x = x.to(self.dtype, copy=True, memory_format=self.memory_format)
+        with faster_kernels(x.device):
+            return self.module(x)
 
     @property
     def passes_input_unchanged(self) -> bool:
@@ -62,12 +65,13 @@ class Caller:
 
     def outputs(self, x: Tensor) -> dict[str, Tensor]:
         """Return each output that could be scores, for a batch of any size."""
+        count = len(x)
+        if count == (self.rows or max(count, 2)):
+            return returned.candidates(self(x), count)
         parts = [
             {key: scores[:count] for key, scores in returned.candidates(self(p), len(p)).items()}
             for p, count in self.pieces(x)
         ]
-        if len(parts) == 1:
-            return parts[0]
         return {key: torch.cat([part[key] for part in parts]) for key in parts[0]}
 
 

@@ -12,7 +12,7 @@ from fgsm_repro.errors import BadInput
 from fgsm_repro.names import Bounds, Returns
 
 _RESHAPES = ("View", "Squeeze", "Unsqueeze", "Reshape", "Select", "Clone", "ToCopy", "Alias")
-_AFFINE = ("Addmm", "Mm", "Mv", "Convolution", "MkldnnLinear", "ToDense", "UnsafeView")
+_AFFINE = ("Addmm", "Mm", "Mv", "Convolution", "_FrozenLinear", "ToDense", "UnsafeView")
 
 
 def _last_operation(scores: Tensor) -> str:
