@@ -1,5 +1,7 @@
 """The entry point. It imports nothing slow until Ctrl-C is sure to end the command cleanly."""
 
+import atexit
+import gc
 import os
 import signal
 from types import FrameType
@@ -18,6 +20,9 @@ def _interrupt(number: int, frame: FrameType | None) -> None:
 def main() -> None:
     if signal.getsignal(signal.SIGINT) is signal.default_int_handler:
         signal.signal(signal.SIGINT, _interrupt)
+    # Imports make a million objects that live to the end, and searching them for cycles is slow.
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)
     from fgsm_repro import cli
 
     cli.main()

@@ -5,9 +5,11 @@ from pathlib import Path
 from typing import Any
 
 import yaml
+from yaml.composer import Composer
 from yaml.constructor import ConstructorError
 
 from fgsm_repro.errors import BadInput
+from fgsm_repro.files import CONFIGS, RESULTS
 
 MOST_VALUES = 100_000  # in one document, with its aliases expanded
 
@@ -25,6 +27,14 @@ class _Loader(yaml.SafeLoader):
     pass
 
 
+class _FastLoader(Composer, yaml.CSafeLoader):  # type: ignore[misc]
+    """Parses in C, with less helpful errors. Deep nesting would crash C's own composer."""
+
+    def __init__(self, text: bytes | str) -> None:
+        yaml.CSafeLoader.__init__(self, text)
+        Composer.__init__(self)
+
+
 class _Dumper(yaml.SafeDumper):
     def ignore_aliases(self, data: Any) -> bool:
         return True
@@ -39,26 +49,27 @@ def number(text: str) -> float:
     return float(numerator) / float(denominator if slash else 1)
 
 
-def _number(loader: _Loader, node: yaml.Node) -> float:
+def _number(loader: Any, node: yaml.Node) -> float:
     try:
         return int(node.value) if node.tag.endswith("int") else number(node.value)
     except (ValueError, TypeError, AttributeError, ZeroDivisionError):
         raise _fail(f"{node.value} is not a number", node) from None
 
 
-def _refuse_tag(loader: _Loader, node: yaml.Node) -> None:
+def _refuse_tag(loader: Any, node: yaml.Node) -> None:
     raise _fail(f"the tag {node.tag.replace('tag:yaml.org,2002:', '!!')} is not allowed", node)
 
 
-for _dialect in (_Loader, _Dumper):
+for _dialect in (_Loader, _FastLoader, _Dumper):
     _dialect.yaml_implicit_resolvers = {}
     for _tag, _pattern in _PLAIN_SCALARS.items():
         _dialect.add_implicit_resolver(
             f"tag:yaml.org,2002:{_tag}", re.compile(rf"(?:{_pattern})\Z"), None
         )
-_Loader.add_constructor("tag:yaml.org,2002:int", _number)
-_Loader.add_constructor("tag:yaml.org,2002:float", _number)
-_Loader.add_constructor(None, _refuse_tag)
+for _loader in (_Loader, _FastLoader):
+    _loader.add_constructor("tag:yaml.org,2002:int", _number)
+    _loader.add_constructor("tag:yaml.org,2002:float", _number)
+    _loader.add_constructor(None, _refuse_tag)
 
 
 def _inspect(node: yaml.Node, sizes: dict[int, int]) -> int:
@@ -81,10 +92,10 @@ def _inspect(node: yaml.Node, sizes: dict[int, int]) -> int:
     return sizes[id(node)]
 
 
-def parse(text: bytes | str, origin: str) -> Any:
-    """`origin` names the file or option in errors."""
+def parse(text: bytes | str, origin: str, *, ours: bool = False) -> Any:
+    """`origin` names the file or option in errors. Text that is `ours` takes the fast parser."""
     try:
-        loader = _Loader(text)
+        loader = _FastLoader(text) if ours else _Loader(text)
         if (node := loader.get_single_node()) is None:
             return None
         _inspect(node, {})
@@ -101,9 +112,11 @@ def parse(text: bytes | str, origin: str) -> Any:
         raise BadInput(f"{origin}: a value does not fit its tag ({error}).") from None
 
 
-def read(path: Path) -> dict[str, Any]:
+def read(path: Path, *, ours: bool = False) -> dict[str, Any]:
+    """Read a mapping. A file is `ours` if the product wrote it, or ships it."""
+    ours = ours or path.is_relative_to(CONFIGS) or path.is_relative_to(RESULTS)
     try:
-        document = parse(path.read_bytes(), str(path))
+        document = parse(path.read_bytes(), str(path), ours=ours)
     except OSError as error:
         raise BadInput(f"{path}: {error.strerror}.") from None
     if document is None:

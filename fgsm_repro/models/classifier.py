@@ -16,9 +16,11 @@ AtScores = Callable[[Tensor], Tensor]
 def pull_back(scores: Tensor, x: Tensor, at_scores: AtScores) -> tuple[Tensor, Tensor]:
     """Carry an objective's gradient from the scores back to the input `x` that gave them."""
     scores = scores.to(torch.promote_types(scores.dtype, torch.float32))
+    # Giving autograd a gradient to start from would have it import SymPy, which is slow.
+    objective = (scores * at_scores(scores.detach())).sum()
     # Handing the backward pass to a GPU's own thread takes longer than a small one does.
     with torch.autograd.set_multithreading_enabled(False):
-        (gradient,) = torch.autograd.grad(scores, x, at_scores(scores.detach()))
+        (gradient,) = torch.autograd.grad(objective, x)
     return scores.detach(), gradient
 
 

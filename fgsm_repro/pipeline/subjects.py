@@ -251,6 +251,6 @@ class Subjects:
 def _class_order(classes: Classes, opened: DataSet | PhotoSet) -> str:
     if classes.assumed:
         return "1,000, taken to be ImageNet's"
-    if isinstance(opened, PhotoSet):
+    if isinstance(opened, PhotoSet) and opened.labelled:
         return f"{classes.count}, by the labels' {'names' if classes.aliases else 'numbers'}"
     return str(classes.count)

@@ -74,7 +74,7 @@ def _written() -> dict[str, dict[str, dict[str, str]]]:
 def read_config(folder: Path) -> Config:
     """Read the config beside a result. A result that has lost it can still be shown."""
     try:
-        return yaml_text.read(folder / "config.yaml")
+        return yaml_text.read(folder / "config.yaml", ours=True)
     except BadInput:
         return {}
 

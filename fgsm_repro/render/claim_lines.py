@@ -2,12 +2,13 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from statistics import fmean
 
 from fgsm_repro.config import loading
 from fgsm_repro.render import tables
 from fgsm_repro.results.claims import PaperClaim, rows_read
 from fgsm_repro.results.document import ClaimResult, Result
-from fgsm_repro.results.rows import by_identity, mean_of
+from fgsm_repro.results.rows import by_identity
 
 HEADINGS = ("paper", "tolerance", "ours", "95% interval", "exact gradient", "seeds", "verdict")
 
@@ -62,7 +63,8 @@ class Line:
         if reading.gradient != "textbook":
             return None
         rows = rows_read(reading.model_copy(update={"gradient": "exact"}), self.result.rows)
-        return mean_of(rows, reading.read).value if len(by_identity(rows)) == 1 else None
+        values = [row[reading.read] for row in rows if row.get(reading.read) is not None]
+        return fmean(values) if values and len(by_identity(rows)) == 1 else None
 
     def distance(self, value: float) -> float:
         """Return how far a value is from the paper's, in tolerances.

@@ -130,8 +130,9 @@ def _strips(strips: Mapping[str, Sequence[tuple[Array, str]]]) -> Figure:
         for index, (image, title) in enumerate(tiles):
             axes = figure.add_subplot(grid[index // 4 * len(strips) + strip, index % 4])
             _show(axes, image, title)
-            if index % 4 == 0:
-                axes.set_ylabel(name)
+            axes.set_ylabel(name)
+            axes.xaxis.set_visible(False)
+            axes.yaxis.set_visible(index % 4 == 0)
     return figure
 
 

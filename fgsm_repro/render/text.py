@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 _LATEX = {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
 _LATEX |= {"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}"}
@@ -62,6 +63,7 @@ def _latex_character(character: str) -> str:
     return _LATEX["\\"] + ascii(character)[2:-1]
 
 
+@lru_cache(maxsize=10_000)
 def for_latex(text: str) -> str:
     escaped = "".join(map(_latex_character, printable(text).replace("\n", " ")))
     # Two hyphens, as in an option, would be set as a dash.

@@ -117,7 +117,7 @@ def captured(
     generator: torch.Generator,
     changed: list[Tensor],
 ) -> Callable[..., Any]:
-    """Return a function of tensors as one CUDA graph. Each call overwrites the last one's result."""
+    """Return a function of tensors as one CUDA graph. A call overwrites the last one's result."""
     inputs, results = [tensor.clone() for tensor in example], list[Any]()
 
     def call() -> None:

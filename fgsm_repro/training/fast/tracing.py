@@ -100,7 +100,7 @@ def _share_work_on_weights(traced: fx.GraphModule) -> None:
 
 
 def trace(step: Callable[..., Any], example: Sequence[Tensor]) -> Callable[..., Any]:
-    """Run a step once, and return its operations as a function. It keeps the model's own tensors."""
+    """Run a step once, and return its operations as a function. It uses the model's tensors."""
     # Imported here, since it adds a second to the start of a run that trains no module.
     from torch.fx.experimental.proxy_tensor import make_fx
 
