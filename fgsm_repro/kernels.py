@@ -85,7 +85,7 @@ def _linear(x: Tensor, weight: Tensor, bias: Tensor | None = None) -> Tensor:
 def _max(x: Tensor, *args: Any, **kwargs: Any) -> Any:
     """Take the maximum of a few long slices, as maxout does, by pooling, which is vectorised."""
     named = dict(zip(("dim", "keepdim"), args, strict=False)) | kwargs
-    dim = named.get("dim")
+    dim: Any = named.get("dim")
     suits = (
         isinstance(dim, int)
         and -x.ndim <= dim < x.ndim
@@ -96,13 +96,15 @@ def _max(x: Tensor, *args: Any, **kwargs: Any) -> Any:
     )
     if not suits:
         return torch.max(x, *args, **kwargs)
-    count, length = x.shape[dim], x.stride(dim)
+    count, length = int(x.shape[dim]), x.stride(int(dim))
     slices = x.view(-1, count, 1, length).permute(0, 3, 1, 2)
-    found = F.max_pool2d(slices, (count, 1), return_indices=True)
+    values, indices = F.max_pool2d(slices, (count, 1), return_indices=True)
     shape = list(x.shape)
-    shape[dim] = 1
-    parts = (part.view(shape) for part in found)
-    return torch.return_types.max([p if named.get("keepdim") else p.squeeze(dim) for p in parts])
+    if named.get("keepdim"):
+        shape[dim] = 1
+    else:
+        del shape[dim]
+    return torch.return_types.max((values.view(shape), indices.view(shape)))
 
 
 class _StridedInputGradient(torch.autograd.Function):

@@ -27,7 +27,7 @@ class _Loader(yaml.SafeLoader):
     pass
 
 
-class _FastLoader(Composer, yaml.CSafeLoader):  # type: ignore[misc]
+class _FastLoader(Composer, yaml.CSafeLoader):
     """Parses in C, with less helpful errors. Deep nesting would crash C's own composer."""
 
     def __init__(self, text: bytes | str) -> None:
