@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+import numpy as np
 import pytest
 import torch
 
@@ -19,6 +20,8 @@ import random
 import numpy as np
 import torch
 from torch import nn
+
+import beside_the_net as helpers
 
 CALLS, DRAWS = [], np.random.default_rng(0)
 
@@ -39,12 +42,35 @@ class Net(nn.Module):
             {line}
         return self.head(h)
 """
+HELPERS = """
+from functools import partial
+
+steps = 0
+
+def counter():
+    count = 0
+    def tick():
+        nonlocal count
+        count += 1
+    return tick
+
+class Clock:
+    ticks = 0
+    def __call__(self):
+        self.ticks += 1
+
+def remember(seen=[]):
+    seen.append(1)
+
+tick, clock, append, add = counter(), Clock(), [].append, partial(list.append, [])
+"""
 STEPS = 8
 DEFENCE = {"kind": "adversarial", "eps": 0.1, "start": "random", "clip": True}
 
 
 def job_of(line="pass", *, device="cpu", bfloat16=False, epochs=1, **settings):
     Path("net.py").write_text(NET.format(line=line))
+    Path("beside_the_net.py").write_text(HELPERS)
     model = {
         "network": {"kind": "module", "source": "net.py:Net"},
         "data": {"images": [0, 20 * STEPS], "augment": True},
@@ -94,6 +120,12 @@ UNSAFE = {
     "an attribute": "self.steps += 1; h = h * (1 + (self.steps > 5))",
     "a variable of the class": "Net.calls += 1",
     "a variable of the file": "CALLS.append(1)",
+    "a variable of another file": "helpers.steps += 1",
+    "a closure": "helpers.tick()",
+    "a callable object": "helpers.clock()",
+    "a default argument": "helpers.remember()",
+    "a bound method": "helpers.append(1)",
+    "a partial function": "helpers.add(1)",
     "Python's generator": "h = h * (random.random() < 2)",
     "NumPy's generator": "h = h * (np.random.rand() < 2)",
     "a generator of the file": "h = h * (DRAWS.random() < 2)",
@@ -131,6 +163,19 @@ def test_a_weight_that_changes_between_passes_is_cast_again(device):
     job = job_of(line, device=device.type, bfloat16=True, objective=DEFENCE | {"steps": 2})
     replayed, general = (trained(kind, job, device) for kind in (ReplayingStepper, GeneralStepper))
     assert_same_weights(replayed, general, device)
+
+
+@pytest.mark.parametrize("source", ["timm:resnet10t", "torchvision:squeezenet1_1"])
+def test_the_libraries_own_nets_are_replayed(source, device):
+    images = np.random.default_rng(0).random((2 * STEPS, 3, 32, 32), np.float32)
+    np.savez("colour.npz", x=images, y=np.arange(2 * STEPS) % 2)
+    job = job_of(
+        device=device.type,
+        network={"kind": "module", "source": source, "options": {"num_classes": 2}},
+        data={"train": "colour.npz", "test": "colour.npz"},
+        training={"epochs": 1, "optimizer": "sgd", "rate": 0.01, "batch": 2},
+    )
+    assert trained(ReplayingStepper, job, device).replay
 
 
 def test_only_a_long_training_is_traced():

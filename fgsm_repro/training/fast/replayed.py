@@ -10,7 +10,7 @@ import torch
 from torch import Tensor
 
 from fgsm_repro.models.external.surroundings import seeded, torch_seeded
-from fgsm_repro.training.fast import cuda_graphs, tracing
+from fgsm_repro.training.fast import cuda_graphs, python_state, tracing
 from fgsm_repro.training.step import GeneralStepper, Gradients
 
 # A shorter training ends before it has won back the time of its trace.
@@ -47,7 +47,7 @@ class ReplayingStepper(GeneralStepper):
 
     def _python_state(self) -> bytes | None:
         try:
-            return tracing.python_state(self.master)
+            return python_state.fingerprint(self.master)
         except Exception:
             return None
 

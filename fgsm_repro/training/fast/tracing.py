@@ -4,14 +4,9 @@ A trace holds only what the step did on one batch. So this file also finds the s
 something else on another batch, which must not be traced.
 """
 
-import io
-import pickle
-import random
 from collections.abc import Callable, Sequence
-from types import ModuleType
 from typing import Any
 
-import numpy as np
 import torch
 from torch import Tensor, fx, nn
 from torch.overrides import TorchFunctionMode
@@ -32,34 +27,6 @@ class _RefusingReaders(TorchFunctionMode):
         if function in _READERS:
             raise NotTraceable(function.__name__)
         return function(*args, **(kwargs or {}))
-
-
-class _StatePickler(pickle.Pickler):
-    """Writes plain values whole, and code and tensors by their identity."""
-
-    def persistent_id(self, value: Any) -> str | None:
-        if isinstance(value, Tensor):
-            return f"{id(value)} {value.data_ptr()}"
-        is_code = callable(value) or isinstance(value, ModuleType | property | classmethod)
-        return str(id(value)) if is_code else None
-
-
-def python_state(model: nn.Module) -> bytes:
-    """Return all that a forward pass may change outside its tensors, such as a count of its calls.
-
-    That is the attributes of the model's parts, the variables of their classes and of the files
-    that define them, and Python's and NumPy's random generators.
-    """
-    parts = list(model.modules())
-    classes = {type(part) for part in parts if not type(part).__module__.startswith("torch.")}
-    files = [getattr(kind.forward, "__globals__", {}) for kind in classes]
-    variables = [
-        {name: value for name, value in names.items() if not name.startswith("__")}
-        for names in (*map(vars, parts), *map(vars, classes), *files)
-    ]
-    written = io.BytesIO()
-    _StatePickler(written).dump([variables, random.getstate(), np.random.get_state()])
-    return written.getvalue()
 
 
 def _has_tag(node: fx.Node, tag: torch.Tag) -> bool:
