@@ -106,6 +106,21 @@ def test_a_default_run_exposes_masking_and_accuses_no_plain_net():
     assert "mask" not in " ".join(plain.notes)
 
 
+def test_the_default_check_spends_little_on_survivors_that_cannot_move_its_figure():
+    net, x, y = linear(4, 3, count=1000)
+    calls = []
+
+    def counted(net, x):
+        calls.append(len(x))
+        return net(x)
+
+    # FGSM breaks every input with a wrong label, which leaves two that nothing can break.
+    y[2:] = (y[2:] + 1) % 3
+    outcome = attack(Around(net, counted), (x, y), 1e-5)
+    assert outcome.diagnostics[-1]["mistakes"] == 998
+    assert len(calls) < 100
+
+
 def test_ctrl_c_keeps_what_was_found(cli, monkeypatch):
     net, x, y = linear(5, 3)
     np.savez("d.npz", x=x.numpy(), y=y.numpy())

@@ -25,6 +25,7 @@ _SHARE, _FLOPS, _MOST_PASSES = 0.6, 2e11, 40_000
 _SAMPLE, _SURVIVORS = 200, 40
 _PASSES_A_SAMPLE_IMAGE = 10
 _CLEAR_GAP = 3.0  # A gap counts from so many points, and from two images.
+_ROUNDING = 0.5  # The note on the short search gives the error in whole points.
 
 
 def diagnose(
@@ -130,7 +131,10 @@ def _search(
     if len(survivors):
         x, y = next(survivors.batches(len(survivors), subject.device))
         search = WorstCase(subject.model, x, y, trial.bounds, subject.batch_size(data), seed)
-        search.search(trial.eps, most_passes=max(passes, 20))
+        # The last survivors cost the most, and are left once they cannot move the note's figure.
+        points_each = 100 * float(unbroken.float().mean()) / len(survivors)
+        may_survive = int(_ROUNDING / points_each)
+        search.search(trial.eps, most_passes=max(passes, 20), may_survive=may_survive)
         found_by, left = search.found_by, int((search.scores.argmax(1) == y).sum())
     labels = Trial("worst-case", None, trial.eps, trial.bounds).labels
     counted = {"n": len(sample), "mistakes": len(sample) - left}

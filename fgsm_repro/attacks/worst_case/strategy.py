@@ -175,8 +175,11 @@ class Search:
         return self._record(rows, best, "squares")
 
     @torch.no_grad()
-    def run(self, budget: float = 1.0, most_passes: float = math.inf) -> None:
-        """Search until the budget is spent. `points` then holds each input's best example."""
+    def run(self, budget: float = 1.0, most_passes: float = math.inf, may_survive: int = 0) -> None:
+        """Search until the budget is spent, or no more than `may_survive` inputs are left.
+
+        `points` then holds each input's best example.
+        """
         started = self.oracle.passes
         self._opening(started + 0.4 * most_passes, budget)
         opened = self.oracle.passes
@@ -185,8 +188,9 @@ class Search:
         moves = [move for move in MOVES if self._has_gradients or move.search == "squares"]
         tries = {move: torch.zeros_like(self.rival_margins) for move in moves}
         plays, recent, last_find = Counter[Move](), dict.fromkeys(moves, 0.0), -math.inf
-        while len(self.survivors) and (spent := self.oracle.passes - opened) < 0.98 * most:
-            if spent >= least and spent - last_find > least / 2:
+        while (spent := self.oracle.passes - opened) < 0.98 * most:
+            has_dried_up = spent >= least and spent - last_find > least / 2
+            if has_dried_up or len(self.survivors) <= may_survive:
                 return
             # A move is tried for what it found lately, and a little for having been tried seldom.
             move = max(

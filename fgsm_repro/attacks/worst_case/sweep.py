@@ -64,6 +64,7 @@ class WorstCase:
         budget: float = 1.0,
         most_passes: float = math.inf,
         on_progress: Callable[[int], None] = lambda broken: None,
+        may_survive: int = 0,
     ) -> None:
         """Attack what is not yet broken. If Ctrl-C stops this, what it found is kept."""
         rows, self.still_rising = self._open, False
@@ -80,7 +81,7 @@ class WorstCase:
             lambda broken: on_progress(settled + broken),
         )
         try:
-            search.run(budget, most_passes)
+            search.run(budget, most_passes, may_survive)
         finally:
             self._take(rows, search.points, eps)
             self.found_by += search.found_by
