@@ -1,4 +1,5 @@
 # These findings go beyond the paper. Their tests were fixed before any of the nets was trained.
+# `long-step` was added later, to show a collapse, and has both of the steps that were tried.
 title: What does defend a net, if FGSM training does not?
 eps: 0.3
 seeds: 3
@@ -13,6 +14,11 @@ models:
   random-start:  # This is the method of Wong, Rice and Kolter (2020).
     base: wong
     objective: {<<: *fgsm, start: random, step_size: 0.375}
+  long-step:  # Wong, Rice and Kolter warn that too long a step brings the collapse back.
+    base: wong
+    objective: {<<: *fgsm, start: random}
+    vary:
+      objective.step_size: [0.45, 0.6]
   n-fgsm:  # This is the method of de Jorge et al. (2022).
     base: wong
     objective: {<<: *fgsm, start: random, start_range: 2, step_size: 0.3, projection: none}
@@ -26,7 +32,7 @@ measurements:
     kind: error
     clip: true
     gradients: exact
-  pgd:  # Wong's released net was measured with these steps, from ten starts, on all test images.
+  pgd: &pgd  # Wong's released net was measured with these steps, from ten starts, on all test images.
     kind: error
     attacks: pgd
     clip: true
@@ -34,22 +40,26 @@ measurements:
     step_size: 0.01
     restarts: 2
     limit: 1000
-  worst-case:
-    kind: error
-    attacks: worst-case
-    clip: true
+  worst-case:  # PGD is repeated here, so that the two are compared on the same images.
+    <<: *pgd
+    attacks: [pgd, worst-case]
     limit: 200
   history:
     kind: history
 figures:
   errors:
     kind: bars
-    rows: [{measurement: errors}, {measurement: pgd}, {measurement: worst-case}]
+    rows: [{measurement: errors}, {measurement: pgd}, {measurement: worst-case, attack: worst-case}]
     x: model
     y: error
   collapse:
     kind: curves
-    rows: {measurement: history, model: fgsm-alone, gradient: exact}
+    rows: {measurement: history, model: long-step, varied: {objective.step_size: 0.45}, gradient: exact}
+    x: epoch
+    y: error
+  random-starts:
+    kind: curves
+    rows: {measurement: history, model: random-start, gradient: exact}
     x: epoch
     y: error
 findings:
@@ -79,6 +89,8 @@ findings:
       the paper's objective: &share {measurement: history, read: collapse, model: paper}
       FGSM examples alone: {<<: *share, model: fgsm-alone}
       a random start: {<<: *share, model: random-start}
+      the same, with a step of 1.5 eps: {<<: *share, model: long-step, varied: {objective.step_size: 0.45}}
+      the same, with a step of 2 eps: {<<: *share, model: long-step, varied: {objective.step_size: 0.6}}
       N-FGSM: {<<: *share, model: n-fgsm}
       PGD: {<<: *share, model: pgd}
   n-fgsm-and-pgd-defend:
@@ -96,12 +108,22 @@ findings:
   worst-case:
     statement: Even for the nets that resist PGD, a stronger search finds more errors.
     evidence:
-      PGD, random start: {<<: *pgd-error, model: random-start, collapsed: false}
-      worst case, random start: {measurement: worst-case, model: random-start, collapsed: false}
-      worst case, N-FGSM: {measurement: worst-case, model: n-fgsm}
-      worst case, PGD training: {measurement: worst-case, model: pgd}
+      PGD, random start: {measurement: worst-case, attack: pgd, model: random-start, collapsed: false}
+      worst case, random start: {measurement: worst-case, attack: worst-case, model: random-start, collapsed: false}
+      worst case, N-FGSM: &worst {measurement: worst-case, attack: worst-case, model: n-fgsm}
+      PGD, PGD training: {<<: *worst, attack: pgd, model: pgd}
+      worst case, PGD training: {<<: *worst, model: pgd}
     holds_if:
       - {value: "worst case, random start", above: "PGD, random start", by: 3}
+  training-time:
+    statement: The time that each method takes to train.
+    evidence:
+      plain: {<<: *time, model: plain}
+      the paper's objective: {<<: *time, model: paper}
+      FGSM examples alone: {<<: *time, model: fgsm-alone}
+      a random start: {<<: *time, model: random-start}
+      N-FGSM: *time
+      PGD: {<<: *time, model: pgd}
 quick:
   note: "Quick profile: 3 epochs on 10,000 images, with 5 steps in PGD training."
   seeds: 1

@@ -94,11 +94,19 @@ mnist-defences:
   collapse:
     title: Watching FGSM training for a collapse
     shows: >-
-      The error under FGSM and under PGD after each epoch, for nets that are trained on FGSM examples
-      alone.
+      The error under FGSM and under PGD after each epoch, for nets that are trained from a random
+      start with too long a step, of 1.5 eps. Each seed has its own pair of curves.
     notice: >-
       Look for an epoch at which a seed's two curves part, with PGD's error rising as FGSM's falls.
       That is a collapse, which is also called catastrophic overfitting.
+  random-starts:
+    title: Every seed of Wong's recipe as it trains
+    shows: >-
+      The error under FGSM and under PGD after each epoch, for nets that are trained from a random
+      start with Wong's own step, of 1.25 eps. Each seed has its own pair of curves.
+    notice: >-
+      A seed that collapsed would have a PGD curve that climbs back to the top. Also see how far the
+      seeds differ at the end, since one net says little about a method.
 fashion-modern-net:
   sweep:
     title: A residual net on Fashion-MNIST as eps grows
