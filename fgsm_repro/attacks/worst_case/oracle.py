@@ -9,17 +9,22 @@ from torch import Tensor
 from fgsm_repro.models.classifier import Classifier
 
 
+def of_other_classes(scores: Tensor, y: Tensor) -> Tensor:
+    """Return the scores with the true class put below every other."""
+    return scores.scatter(1, y[:, None], -math.inf)
+
+
 def margin_to(scores: Tensor, y: Tensor, rival: Tensor | None = None) -> Tensor:
     """Return the true class's score less a rival's, which by default is the best other class.
 
     It is negative where the rival wins. A NaN counts as no progress at all.
     """
-    y = y[:, None]
     if rival is None:
-        other = scores.scatter(1, y, -math.inf).amax(1, keepdim=True)
+        other = of_other_classes(scores, y).amax(1, keepdim=True)
     else:
         other = scores.gather(1, rival[:, None])
-    return (scores.gather(1, y) - other).float().nan_to_num(math.inf, math.inf).view(-1)
+    margin = scores.gather(1, y[:, None]) - other
+    return margin.float().nan_to_num(math.inf, math.inf).view(-1)
 
 
 class Oracle:

@@ -10,7 +10,7 @@ import torch
 from torch import Tensor
 
 from fgsm_repro.attacks.budget import Box
-from fgsm_repro.attacks.worst_case.oracle import Oracle, margin_to
+from fgsm_repro.attacks.worst_case.oracle import Oracle, margin_to, of_other_classes
 from fgsm_repro.attacks.worst_case.searches import Best, sign_search, square_search, stripes
 from fgsm_repro.names import Bounds
 
@@ -70,7 +70,7 @@ class Search:
         self.found_by = Counter[str]()
         self.still_rising = False
         self._has_gradients = True
-        others = self.clean_scores.scatter(1, y[:, None], -math.inf)
+        others = of_other_classes(self.clean_scores, y)
         self._ranked = others.argsort(1, descending=True)[:, :-1]
         self.rivals = self._ranked[:, :_RIVALS].clone()
         self.rival_margins = torch.full_like(self.rivals, math.inf, dtype=x.dtype)
@@ -104,7 +104,7 @@ class Search:
     def _refine(self, rows: Tensor, steps: int) -> int:
         """Take smaller sign steps from each input's best point, aimed at its closest class."""
         start, y, box = self.points[rows], self.y[rows], self.box[rows]
-        rival = self.oracle.scores(start).scatter(1, y[:, None], -math.inf).argmax(1)
+        rival = of_other_classes(self.oracle.scores(start), y).argmax(1)
         best = sign_search(self.oracle, y, rival, box, start, steps, self.eps / 2, _MOMENTUM)
         return self._record(rows, best, "signs")
 
