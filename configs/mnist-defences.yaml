@@ -1,5 +1,7 @@
 # These findings go beyond the paper. Their tests were fixed before any of the nets was trained.
-# `long-step` was added later, to show a collapse, and has both of the steps that were tried.
+# Two models were added later, after a look at histories on training images. `long-step` shows a
+# collapse, and has both of the steps that were tried. `pgd-mixed` is there because the first net
+# under `pgd` learnt nothing. The finding on it keeps the test that was fixed for `pgd`.
 title: What does defend a net, if FGSM training does not?
 eps: 0.3
 seeds: 3
@@ -21,12 +23,16 @@ models:
       objective.step_size: [0.45, 0.6]
   n-fgsm:  # This is the method of de Jorge et al. (2022).
     base: wong
-    objective: {<<: *fgsm, start: random, start_range: 2, step_size: 0.3, projection: none}
+    objective: {<<: *fgsm, start: random, clip_start: true, start_range: 2, step_size: 0.3, projection: none}
   pgd:  # This is the method of Madry et al. (2018).
     base: wong
-    objective: {<<: *fgsm, start: random, steps: 40, step_size: 0.01}
-    quick:
+    objective: &madry {<<: *fgsm, start: random, clip_start: true, steps: 40, step_size: 0.01}
+    quick: &fewer-steps
       objective: {steps: 5, step_size: 0.1}
+  pgd-mixed:  # As in the paper's objective, half of the loss is on clean images.
+    base: wong
+    objective: {<<: *madry, alpha: 0.5}
+    quick: *fewer-steps
 measurements:
   errors:
     kind: error
@@ -93,6 +99,7 @@ findings:
       the same, with a step of 2 eps: {<<: *share, model: long-step, varied: {objective.step_size: 0.6}}
       N-FGSM: {<<: *share, model: n-fgsm}
       PGD: {<<: *share, model: pgd}
+      PGD with clean images: {<<: *share, model: pgd-mixed}
   n-fgsm-and-pgd-defend:
     statement: N-FGSM and PGD training both resist PGD, and N-FGSM takes a fraction of the time.
     evidence:
@@ -105,14 +112,22 @@ findings:
       - {value: 20, above: N-FGSM}
       - {value: 20, above: PGD}
       - {value: PGD's training, above: N-FGSM's training, times: 3}
+  pgd-mixed-defends:
+    statement: PGD training resists PGD once half of its loss is on clean images.
+    evidence:
+      clean: {measurement: errors, attack: none, model: pgd-mixed}
+      FGSM: {<<: *fgsm-error, model: pgd-mixed}
+      PGD: {<<: *pgd-error, model: pgd-mixed}
+    holds_if:
+      - {value: 20, above: PGD}
   worst-case:
     statement: Even for the nets that resist PGD, a stronger search finds more errors.
     evidence:
       PGD, random start: {measurement: worst-case, attack: pgd, model: random-start, collapsed: false}
       worst case, random start: {measurement: worst-case, attack: worst-case, model: random-start, collapsed: false}
       worst case, N-FGSM: &worst {measurement: worst-case, attack: worst-case, model: n-fgsm}
-      PGD, PGD training: {<<: *worst, attack: pgd, model: pgd}
-      worst case, PGD training: {<<: *worst, model: pgd}
+      PGD, PGD with clean images: {<<: *worst, attack: pgd, model: pgd-mixed}
+      worst case, PGD with clean images: {<<: *worst, model: pgd-mixed}
     holds_if:
       - {value: "worst case, random start", above: "PGD, random start", by: 3}
   training-time:
@@ -124,6 +139,7 @@ findings:
       a random start: {<<: *time, model: random-start}
       N-FGSM: *time
       PGD: {<<: *time, model: pgd}
+      PGD with clean images: {<<: *time, model: pgd-mixed}
 quick:
   note: "Quick profile: 3 epochs on 10,000 images, with 5 steps in PGD training."
   seeds: 1

@@ -70,8 +70,9 @@ OBJECTIVES = {
     "plain": {"kind": "plain"},
     "Wong": DEFENCE | {"step_size": 0.125},
     "Wong, in train mode": DEFENCE | {"mode": "train"},
-    "Madry": DEFENCE | {"steps": 3, "step_size": 0.03},
-    "N-FGSM": DEFENCE | {"start_range": 2, "step_size": 0.1, "projection": "none"},
+    "Madry": DEFENCE | {"steps": 3, "step_size": 0.03, "clip_start": True},
+    "N-FGSM": DEFENCE
+    | {"clip_start": True, "start_range": 2, "step_size": 0.1, "projection": "none"},
 }
 
 
@@ -105,6 +106,7 @@ def test_the_step_is_that_of_a_plain_loop(name, optimizer):
                 * Noise(stepper.bits.view(torch.int16)).uniform(x)
             )
             x, radius = x + start, 9 if "projection" in wanted else 0.1
+            x = x.clamp(0, 1) if "clip_start" in wanted else x
             for _ in range(wanted.get("steps", 1)):
                 loss = F.cross_entropy(net.train("mode" in wanted)(x.requires_grad_()), batch.y)
                 x = (

@@ -98,6 +98,7 @@ class Adversarial(Settings):
     # The rest turn the paper's one step into the training of Wong, Madry or de Jorge.
     start: Literal["clean", "random"] = "clean"
     start_range: Positive = 1.0  # A random start is uniform within so many times eps.
+    clip_start: bool = False  # Madry and de Jorge clip the start to the bounds, and Wong does not.
     steps: Steps = 1
     # The default is eps for one step, 1.25 eps after a random start, and else 2.5 eps / steps.
     step_size: Eps | None = None
@@ -115,6 +116,8 @@ class Adversarial(Settings):
             raise ValueError("dropout: shared is for the paper's one step; give true or false")
         if self.start_range != 1 and self.start != "random":
             raise ValueError("start_range needs start: random")
+        if self.clip_start and not (self.clip and self.start == "random"):
+            raise ValueError("clip_start needs start: random and clip: true")
         return self
 
     @property

@@ -165,8 +165,9 @@ def iterated_examples(
     radius = eps if objective.projection == "eps" else math.inf
     box, examples = Box.around(x.float(), radius, bounds), x.float()
     if random_start:
-        # In Wong's recipe the start itself is not clipped, which leaves black pixels noisy too.
         examples = noise.uniform(x).mul_(eps * objective.start_range).add_(x)
+        if objective.clip_start and bounds:
+            examples.clamp_(*bounds)
     for _ in range(steps):
         masks = noise if objective.dropout else None
         _, gradient = gradient_at(examples.to(x.dtype), y, 0, objective.gradient, masks)
