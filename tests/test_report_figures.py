@@ -12,6 +12,7 @@ from fgsm_repro.files import experiment_names
 from fgsm_repro.render import drawing, pictures, plots
 from fgsm_repro.render.series import series_of
 from fgsm_repro.results import document
+from fgsm_repro.results.rows import over_all_seeds
 
 PHONE = 366  # A page that is 390 pixels wide gives a figure so many.
 
@@ -118,6 +119,18 @@ def test_a_quantity_can_be_x_with_a_varied_setting_along_the_curve():
 def test_two_measurements_of_one_model_are_two_curves():
     rows = [row(measurement=name, eps=1, error=len(name)) for name in ("few", "many")]
     assert points(series_of(plot("eps"), rows)) == {"net, few": {1: 3}, "net, many": {1: 4}}
+
+
+def test_no_collapse_in_twenty_seeds_does_not_rule_one_out():
+    (mean,) = over_all_seeds([row(seed=seed, collapse=0.0) for seed in range(20)])
+    assert mean["collapse"] == 0
+    assert mean["collapse_interval"] == pytest.approx([0, 16.11], abs=0.01)
+
+
+def test_the_bars_of_a_grid_keep_their_values_in_their_names():
+    rows = [row(varied={"objective.step_size": step / 10}, error=step) for step in range(9)]
+    figure = plots.draw(plot("model", "bars"), rows)
+    assert len({label.get_text() for label in figure.axes[0].get_xticklabels()}) == 9
 
 
 def test_nets_that_collapsed_are_not_averaged_with_the_rest():

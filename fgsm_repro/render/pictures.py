@@ -130,9 +130,11 @@ def _strips(strips: Mapping[str, Sequence[tuple[Array, str]]]) -> Figure:
         for index, (image, title) in enumerate(tiles):
             axes = figure.add_subplot(grid[index // 4 * len(strips) + strip, index % 4])
             _show(axes, image, title)
-            axes.set_ylabel(name)
             axes.xaxis.set_visible(False)
-            axes.yaxis.set_visible(index % 4 == 0)
+            if index % 4 == 0:
+                axes.set_ylabel(name)
+            else:
+                axes.yaxis.set_visible(False)
     return figure
 
 

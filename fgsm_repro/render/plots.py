@@ -87,9 +87,11 @@ def _name_columns(axes: Axes, places: Sequence[Any]) -> float:
     if (longest + 1) * len(names) > _CHARACTERS_ACROSS - 10:
         style = {"rotation": 45 if len(names) <= 12 else 90, "ha": "right", "va": "center"}
         style["rotation_mode"] = "anchor"
-    lines = 2 if len(names) <= 7 else 1
-    axes.set_xticks(range(0, len(places), step), [literal(n, 28, lines) for n in names], **style)
-    return 0.055 * min(longest, 28) if style else 0.0
+    # A grid's points differ only at the ends of their names, so those must not be cut off.
+    width, lines = (28, 3) if len(names) <= 7 else (56, 1)
+    labels = [literal(name, width, lines) for name in names]
+    axes.set_xticks(range(0, len(places), step), labels, **style)
+    return 0.055 * min(longest, width) if style else 0.0
 
 
 def _add_legend(figure: Figure, legend: Legend) -> float:

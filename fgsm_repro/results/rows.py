@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any, get_args
 
 from fgsm_repro.config.labels import Labels, Quantity
-from fgsm_repro.results.statistics import Estimate, Row, estimate_in, fields, over_seeds
+from fgsm_repro.results.statistics import Estimate, Row, estimate_in, fields, over_seeds, rate
 
 LABELS: tuple[str, ...] = tuple(Labels.model_fields)
 QUANTITIES: tuple[str, ...] = get_args(Quantity)
@@ -54,6 +54,11 @@ def heading(name: str, *, unit: bool = False) -> str:
 
 
 def mean_of(rows: Iterable[Row], quantity: str) -> Estimate:
+    if quantity == "collapse":
+        # Each training is one case, so even none in twenty leaves the true share uncertain.
+        collapsed = [bool(row[quantity]) for row in rows]
+        share = fields(share=rate(sum(collapsed), len(collapsed)))
+        return estimate_in(share, "share")
     highest = math.inf if quantity in NOT_PERCENTAGES else 100.0
     return over_seeds([estimate_in(row, quantity) for row in rows], highest)
 
