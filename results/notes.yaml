@@ -50,12 +50,12 @@ claims:
     It too follows the size of the step, and every draw succeeds at 0.25. It does so at 0.1 under the
     smaller recipe.
   rubbish.sigmoid_error: >-
-    Sigmoid outputs lower the error, as the paper says, but by less. Stopping after the first stage of
-    training, in mnist-sensitivity, does not bring it closer. This is one seed, and the paper does not say
-    whether it trained the whole net again, as we do, or only its top layer.
+    Sigmoid outputs lower the error, as the paper says. The seeds are over ten points apart, and one of the
+    three gives the paper's number. The paper does not say whether it trained the whole net again, as we do,
+    or only its top layer.
   rubbish.sigmoid_confidence: >-
-    It is of the same one net as the error above, and stopping earlier leaves it as it is. Our sigmoid
-    net is about as sure of its mistakes as our softmax net, where the paper's is less sure.
+    On every seed, our sigmoid net is about as sure of its mistakes as our softmax net, where the paper's is
+    less sure. Stopping after the first stage of training, in mnist-sensitivity, leaves it as it is.
 
 # How to read the findings that go beyond the paper, and those that do not hold.
 findings:
@@ -82,28 +82,37 @@ findings:
     almost every image. The history shows that neither resisted PGD at the end of any epoch, so at this eps
     the collapse comes within the first one.
   random-start-defends: >-
-    A random start does give a defence, since most images survive PGD. Our nets' clean error is close to
-    that of Wong's released net, but their PGD error is higher. We do not know why. His is one net, and ours
-    are all the seeds that were run.
+    A random start does give a defence against PGD, and our nets have the clean error of Wong's released one.
+    Their PGD error runs from under 10% to nearly 40% by seed, and only two of the twenty match his. His is
+    one net, measured on all test images, and ours are every seed that was run, on the first 1,000.
   how-often-it-collapses: >-
-    A training counts as collapsed by its PGD error on a sample of training images. The plan is twenty seeds
-    of the random start. With the few that have been run, this says little about how often it fails.
+    A training counts as collapsed by its PGD error on a sample of training images. None of the twenty seeds
+    of Wong's recipe did, which still allows a true share of up to about one in six. That test is by PGD
+    alone: the worst-case search breaks over half of the images for five of those seeds, and nearly all for
+    one. A longer step brings the collapse back.
   n-fgsm-and-pgd-defend: >-
-    PGD training has not been run at this scale, so there is no verdict. N-FGSM would fail the test as it
-    stands: on Wong's net and schedule it did not collapse, but it underfits, and over half of the images fall
-    to PGD. We did not tune it.
+    Neither works on Wong's small net and schedule at this eps. N-FGSM learns to defeat FGSM alone, and did
+    so on every seed; its authors' code is for colour images and a far smaller eps. Under PGD training the
+    net names one class for every image, from the first epoch to the last. Wong's own PGD training differs
+    from this one of Madry's, in that it stops attacking an image once that is misclassified.
+  pgd-mixed-defends: >-
+    With clean images in the loss, the net learns, and this is the best defence here under PGD and the worst-case search. We
+    added it after seeing PGD training fail. Its share of one half is the paper's, and no other was tried.
   worst-case: >-
-    PGD training has not been run at this scale, so there is no verdict. On the random-start nets the
-    search finds about twice as many errors as PGD does. The search used 200 images and PGD used 1,000, so a
-    gap of only a few points would not mean much.
+    Both attacks get the same 200 images here. On the random-start nets the search finds well over twice as
+    many errors as PGD does, and how many depends greatly on the seed. PGD understates the error of the
+    PGD-trained nets too, by about half.
+  training-time: >-
+    These are seconds on one core in bfloat16, while another core was busy, and they include the history.
+    One step of attack doubles the time of plain training, and forty steps multiply it by about thirty.
   modern-fgsm: >-
     Batch norm and residual connections do not change the paper's main result. Random signs of the same size
     hurt this net more than they hurt the MNIST one, but far less than FGSM does.
   modern-contiguous: >-
     An image that goes wrong nearly always stays wrong further along the same direction, as in the paper's
-    Figure 4. The share is only a little above the test's limit.
+    Figure 4.
   modern-shuffled: >-
-    Another image's perturbation does more harm than random signs, as the paper says. It falls just short of
+    Another image's perturbation does more harm than random signs, as the paper says. It falls short of
     the factor of two that the test asks for, because random signs already hurt this net.
   modern-transfer: >-
     The examples carry over well to a second net of the same kind. They carry over much less to softmax
@@ -112,8 +121,8 @@ findings:
     Adversarial training costs this net clean accuracy, where it gains some for the paper's maxout net. Our
     schedule is only five epochs long, and a longer one has not been tried.
   modern-resists: >-
-    Adversarial training resists FGSM, and training on noise does not. As on MNIST, PGD takes much of that
+    Adversarial training resists FGSM, and training on noise does not. As on MNIST, PGD takes most of that
     gain back.
   modern-rubbish: >-
     The noise is Gaussian, as in the paper's appendix, so it lies far outside the range of real pixels. The net
-    gives every such image a class with a probability above one half.
+    gives nearly every such image a class with a probability above one half.

@@ -50,12 +50,23 @@ def beyond_the_paper() -> str:
         value(trained, model="adversarial", attack=attack, gradient="exact", measurement="errors")
         for attack in ("fgsm", "pgd")
     )
+    start, mixed = (
+        [
+            value("paper/mnist-defences", measurement="worst-case", model=model, attack=attack)
+            for attack in ("pgd", "worst-case")
+        ]
+        for model in ("random-start", "pgd-mixed")
+    )
     return (
         f"- **Float32 rounding hides errors.** The usual gradient gives {textbook:.1f}% FGSM error "
         f"on the maxout net, where the paper has 89.4%. "
         f"One that cannot saturate gives {exact:.1f}%.\n"
         f"- **FGSM training is no defence against PGD.** It brings the 240-unit net's FGSM error "
-        f"down to {fgsm:.1f}%, and PGD takes it back to {pgd:.1f}%."
+        f"down to {fgsm:.1f}%, and PGD takes it back to {pgd:.1f}%.\n"
+        f"- **PGD overstates the later defences too.** At eps 0.3, it gives {start[0]:.0f}% error "
+        f"after training from a random start, and our worst-case search gives {start[1]:.0f}%. "
+        f"After training on PGD's examples and clean images, they give {mixed[0]:.1f}% and "
+        f"{mixed[1]:.0f}%."
     )
 
 

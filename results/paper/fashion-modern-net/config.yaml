@@ -3,7 +3,7 @@ title: Do the paper's conclusions hold for a residual net on Fashion-MNIST?
 section: ''
 profile: paper
 note: ''
-seeds: 1
+seeds: 3
 first_seed: 0
 eps: 0.1
 models:
@@ -104,6 +104,7 @@ models:
       differentiable: false
       start: clean
       start_range: 1.0
+      clip_start: false
       steps: 1
       projection: eps
       clip: false

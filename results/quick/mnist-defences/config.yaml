@@ -61,6 +61,7 @@ models:
       differentiable: false
       start: clean
       start_range: 1.0
+      clip_start: false
       steps: 1
       projection: eps
       clip: false
@@ -105,6 +106,7 @@ models:
       differentiable: false
       start: clean
       start_range: 1.0
+      clip_start: false
       steps: 1
       projection: eps
       clip: true
@@ -149,6 +151,7 @@ models:
       differentiable: false
       start: random
       start_range: 1.0
+      clip_start: false
       steps: 1
       step_size: 0.375
       projection: eps
@@ -171,6 +174,55 @@ models:
     members: 1
     average: probabilities
     seed_offset: 0
+  long-step:
+    data:
+      name: mnist
+      images:
+      - 0
+      - 10000
+      augment: false
+    network:
+      options: {}
+      kind: module
+      source: fgsm_repro.models.convnets:wong
+      pretrained: false
+    objective:
+      kind: adversarial
+      eps: 0.3
+      alpha: 0.0
+      direction: sign
+      layer: 0
+      gradient: exact
+      dropout: false
+      differentiable: false
+      start: random
+      start_range: 1.0
+      clip_start: false
+      steps: 1
+      projection: eps
+      clip: true
+      mode: eval
+    training:
+      epochs: 3
+      batch: 100
+      rate: 0.003
+      optimizer: adam
+      schedule: one-cycle
+      warmup: 0.4
+      rate_divisor: 1.0
+      final_rate_share: 1.0
+      momentum: 0.5
+      final_momentum_epoch: 250
+      l1: 0.0
+      l2: 0.0
+      precision: auto
+    members: 1
+    average: probabilities
+    seed_offset: 0
+    vary:
+      objective.step_size:
+      - 0.45
+      - 0.6
   n-fgsm:
     data:
       name: mnist
@@ -194,6 +246,7 @@ models:
       differentiable: false
       start: random
       start_range: 2.0
+      clip_start: true
       steps: 1
       step_size: 0.3
       projection: none
@@ -239,6 +292,53 @@ models:
       differentiable: false
       start: random
       start_range: 1.0
+      clip_start: true
+      steps: 5
+      step_size: 0.1
+      projection: eps
+      clip: true
+      mode: eval
+    training:
+      epochs: 3
+      batch: 100
+      rate: 0.003
+      optimizer: adam
+      schedule: one-cycle
+      warmup: 0.4
+      rate_divisor: 1.0
+      final_rate_share: 1.0
+      momentum: 0.5
+      final_momentum_epoch: 250
+      l1: 0.0
+      l2: 0.0
+      precision: auto
+    members: 1
+    average: probabilities
+    seed_offset: 0
+  pgd-mixed:
+    data:
+      name: mnist
+      images:
+      - 0
+      - 10000
+      augment: false
+    network:
+      options: {}
+      kind: module
+      source: fgsm_repro.models.convnets:wong
+      pretrained: false
+    objective:
+      kind: adversarial
+      eps: 0.3
+      alpha: 0.5
+      direction: sign
+      layer: 0
+      gradient: exact
+      dropout: false
+      differentiable: false
+      start: random
+      start_range: 1.0
+      clip_start: true
       steps: 5
       step_size: 0.1
       projection: eps
@@ -299,10 +399,12 @@ measurements:
     kind: error
     limit: 20
     clip: true
-    steps: 40
-    restarts: 1
+    steps: 50
+    step_size: 0.01
+    restarts: 2
     budget: 1.0
     attacks:
+    - pgd
     - worst-case
     split: test
     gradients:
@@ -320,6 +422,7 @@ figures:
     - measurement: errors
     - measurement: pgd
     - measurement: worst-case
+      attack: worst-case
     x: model
     y:
     - error
@@ -328,7 +431,19 @@ figures:
     kind: curves
     rows:
     - measurement: history
-      model: fgsm-alone
+      model: long-step
+      varied:
+        objective.step_size: 0.45
+      gradient: exact
+    x: epoch
+    y:
+    - error
+    logarithmic: false
+  random-starts:
+    kind: curves
+    rows:
+    - measurement: history
+      model: random-start
       gradient: exact
     x: epoch
     y:
@@ -409,6 +524,18 @@ findings:
         measurement: history
         model: random-start
         read: collapse
+      the same, with a step of 1.5 eps:
+        measurement: history
+        model: long-step
+        varied:
+          objective.step_size: 0.45
+        read: collapse
+      the same, with a step of 2 eps:
+        measurement: history
+        model: long-step
+        varied:
+          objective.step_size: 0.6
+        read: collapse
       N-FGSM:
         measurement: history
         model: n-fgsm
@@ -416,6 +543,10 @@ findings:
       PGD:
         measurement: history
         model: pgd
+        read: collapse
+      PGD with clean images:
+        measurement: history
+        model: pgd-mixed
         read: collapse
     holds_if: []
   n-fgsm-and-pgd-defend:
@@ -455,29 +586,92 @@ findings:
       above: N-FGSM's training
       times: 3.0
       by: 0.0
+  pgd-mixed-defends:
+    statement: PGD training resists PGD once half of its loss is on clean images.
+    evidence:
+      clean:
+        measurement: errors
+        model: pgd-mixed
+        attack: none
+        read: error
+      FGSM:
+        measurement: errors
+        model: pgd-mixed
+        attack: fgsm
+        read: error
+      PGD:
+        measurement: pgd
+        model: pgd-mixed
+        read: error
+    holds_if:
+    - value: 20.0
+      above: PGD
+      times: 1.0
+      by: 0.0
   worst-case:
     statement: Even for the nets that resist PGD, a stronger search finds more errors.
     evidence:
       PGD, random start:
-        measurement: pgd
+        measurement: worst-case
         model: random-start
+        attack: pgd
         collapsed: false
         read: error
       worst case, random start:
         measurement: worst-case
         model: random-start
+        attack: worst-case
         collapsed: false
         read: error
       worst case, N-FGSM:
         measurement: worst-case
         model: n-fgsm
+        attack: worst-case
         read: error
-      worst case, PGD training:
+      PGD, PGD with clean images:
         measurement: worst-case
-        model: pgd
+        model: pgd-mixed
+        attack: pgd
+        read: error
+      worst case, PGD with clean images:
+        measurement: worst-case
+        model: pgd-mixed
+        attack: worst-case
         read: error
     holds_if:
     - value: worst case, random start
       above: PGD, random start
       times: 1.0
       by: 3.0
+  training-time:
+    statement: The time that each method takes to train.
+    evidence:
+      plain:
+        measurement: history
+        model: plain
+        read: seconds
+      the paper's objective:
+        measurement: history
+        model: paper
+        read: seconds
+      FGSM examples alone:
+        measurement: history
+        model: fgsm-alone
+        read: seconds
+      a random start:
+        measurement: history
+        model: random-start
+        read: seconds
+      N-FGSM:
+        measurement: history
+        model: n-fgsm
+        read: seconds
+      PGD:
+        measurement: history
+        model: pgd
+        read: seconds
+      PGD with clean images:
+        measurement: history
+        model: pgd-mixed
+        read: seconds
+    holds_if: []
