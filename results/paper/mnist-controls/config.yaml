@@ -3,7 +3,7 @@ title: 'Controls: L1 decay, random signs and uniform noise'
 section: 5, 6
 profile: paper
 note: ''
-seeds: 1
+seeds: 3
 first_seed: 0
 eps: 0.25
 models:
