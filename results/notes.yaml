@@ -22,7 +22,7 @@ claims:
   sign_noise.fgsm_error: >-
     With the exact gradient nearly every image is misclassified, so the paper's conclusion stands: this
     noise is no defence. The textbook figure falls short of that only through rounding, so it follows how
-    the net saturates; the reference result is one seed, and we do not know why it loses more than theirs.
+    the net saturates. We do not know why our nets lose more to it than theirs did.
   agreement.softmax_given_maxout_wrong: >-
     It depends strongly on softmax regression's L2 decay, which we fitted to other claims. In
     mnist-sensitivity the paper's value lies between ours and that for a sixth of our decay.
