@@ -100,6 +100,7 @@ def test_slurm_requeues_reports_and_resumes(cli, tiny, slurm, monkeypatch):
     while "Requeued" not in "".join(log.read_text() for log in logs.glob("*.out")):
         assert time.monotonic() < deadline
         time.sleep(0.2)
+    time.sleep(3)  # Slurm fails a job that is started again just as its last run is being ended.
     while process.poll() is None:  # Slurm would hold the requeued job back for two minutes
         pending = subprocess.check_output(["squeue", "-h", "-t", "PD", "-o", "%i"], text=True)
         for job in pending.split():
