@@ -2,6 +2,8 @@
 # Two models were added later, after a look at histories on training images. `long-step` shows a
 # collapse, and has both of the steps that were tried. `pgd-mixed` is there because the first net
 # under `pgd` learnt nothing. The finding on it keeps the test that was fixed for `pgd`.
+# The evidence of `worst-case` also changed after the first seeds were seen. It now takes PGD on the
+# same 200 images, and shows `pgd-mixed` in place of `pgd`. Its margin of 3 points did not change.
 title: What does defend a net, if FGSM training does not?
 eps: 0.3
 seeds: 3

@@ -15,9 +15,11 @@ from fgsm_repro import hardware
 from fgsm_repro.attacks.catalogue import trials
 from fgsm_repro.config import loading, one_model
 from fgsm_repro.config.base import as_list
+from fgsm_repro.config.data import BUILT_IN, DataSettings
 from fgsm_repro.config.experiment import Experiment
 from fgsm_repro.config.measurements import Errors
 from fgsm_repro.config.models import Model
+from fgsm_repro.data import sources
 from fgsm_repro.errors import BadInput, RunFailed
 from fgsm_repro.measurements.attacking import pools
 from fgsm_repro.measurements.error import check_eps
@@ -33,7 +35,18 @@ from fgsm_repro.results.destination import Destination
 from fgsm_repro.results.document import Result
 from fgsm_repro.results.statistics import Row
 
-__all__ = ["BadInput", "Outcome", "Run", "RunFailed", "attack", "examples", "fgsm", "load", "run"]
+__all__ = [
+    "BadInput",
+    "Outcome",
+    "Run",
+    "RunFailed",
+    "attack",
+    "examples",
+    "fgsm",
+    "images",
+    "load",
+    "run",
+]
 
 _READINGS = ("mean", "std", "layout", "output", "returns", "classes", "size", "batch_size")
 _ATTACK_OPTIONS = ("steps", "step_size", "restarts", "budget")
@@ -185,6 +198,17 @@ def load(source: str | os.PathLike[str], *, profile: Profile | None = None) -> n
         )
     found, _ = own_nets.find(os.fspath(source), profile, Trainings())
     return own_nets.as_module(found.network, found.recipe)
+
+
+def images(name: str, *, train: bool = False) -> tuple[Tensor, Tensor]:
+    """Return the test or training images of a built-in data set, and their labels.
+
+    The images are as the nets of `load` take them.
+    """
+    if name not in BUILT_IN:
+        raise BadInput(f"images takes one of {', '.join(BUILT_IN)}, not {name!r}.")
+    whole = sources.built_in(name, DataSettings(), train=train).in_memory()
+    return whole.x, whole.y.clone()
 
 
 class Run:

@@ -12,6 +12,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from torch import nn
 
+from fgsm_repro import api
 from fgsm_repro.api import BadInput, attack, examples, fgsm
 
 from .conftest import REPOSITORY, Around
@@ -325,3 +326,16 @@ def test_the_manuals_example_runs(capsys):
     page = (REPOSITORY / "docs/your-model.md").read_text()
     exec(re.search(r"```python\n(.*?)```", page, re.S)[1], {})
     assert "fgsm" in capsys.readouterr().out
+
+
+def test_built_in_images_suit_the_shipped_net_and_are_the_callers_own():
+    x, y = api.images("mnist")
+    assert (x.shape, float(x.min()), float(x.max())) == ((10_000, 1, 28, 28), 0, 1)
+    assert (api.load("maxout")(x[:500]).argmax(1) == y[:500]).float().mean() > 0.97
+    sums = float(x.sum()), int(y.sum())
+    x.zero_()
+    y.zero_()
+    assert tuple(part.sum().item() for part in api.images("mnist")) == sums
+    assert len(api.images("mnist", train=True)[1]) == 60_000
+    with pytest.raises(BadInput, match="mnist"):
+        api.images("digits.npz")

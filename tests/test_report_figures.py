@@ -133,6 +133,12 @@ def test_the_bars_of_a_grid_keep_their_values_in_their_names():
     assert len({label.get_text() for label in figure.axes[0].get_xticklabels()}) == 9
 
 
+def test_a_bar_names_a_setting_in_full_only_where_its_last_word_is_ambiguous():
+    grids = [{"objective.eps": 1, "training.rate": 2}, {"objective.eps": 1, "stopping.eps": 2}]
+    (series,) = series_of(plot("model", "bars"), [row(varied=grid, error=1) for grid in grids])
+    assert list(series.points) == ["net (eps=1, rate=2)", "net (objective.eps=1, stopping.eps=2)"]
+
+
 def test_nets_that_collapsed_are_not_averaged_with_the_rest():
     rows = [row(seed=0, collapsed=False, error=10), row(seed=1, collapsed=True, error=100)]
     assert points(series_of(plot("model", "bars"), rows)) == {

@@ -1,6 +1,7 @@
 """The worst-case search, on models whose true error is known."""
 
 import json
+import re
 from pathlib import Path
 
 import numpy as np
@@ -12,6 +13,7 @@ from torch import nn
 
 from fgsm_repro.api import attack, examples
 from fgsm_repro.attacks.worst_case.strategy import Search
+from fgsm_repro.render import terminal
 
 from .conftest import Around
 
@@ -121,11 +123,28 @@ def test_the_default_check_spends_little_on_survivors_that_cannot_move_its_figur
     assert len(calls) < 100
 
 
-def test_ctrl_c_keeps_what_was_found(cli, monkeypatch):
+def saved_linear():
     net, x, y = linear(5, 3)
     np.savez("d.npz", x=x.numpy(), y=y.numpy())
     torch.save(net.state_dict(), "w.pt")
     Path("net.py").write_text("import torch\nnet = torch.nn.Linear(30, 3)")
+    return net, x, y
+
+
+def test_progress_moves_within_a_pool_and_never_goes_back(cli, monkeypatch):
+    saved_linear()
+    monkeypatch.setattr(terminal, "_SECONDS_BETWEEN_LINES", -1)
+    ran = cli(
+        "attack --model net.py:net --weights w.pt --data d.npz --eps 0.01,0.02 --attack worst-case"
+    )
+    shares = [int(share) for share in re.findall(r"(\d+)% done", ran.err)]
+    assert shares == sorted(shares)
+    assert any(0 < share < 50 for share in shares)
+    assert 50 < shares[-1] <= 100
+
+
+def test_ctrl_c_keeps_what_was_found(cli, monkeypatch):
+    net, x, y = saved_linear()
 
     def interrupt(*_):
         raise KeyboardInterrupt

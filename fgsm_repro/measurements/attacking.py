@@ -16,6 +16,9 @@ from fgsm_repro.measurements.subject import Subject
 # The worst-case search shares its passes among a pool of about so many values, and so many inputs.
 _POOL = (2**24, 2000)
 
+# This is told the trial, how many inputs' worth of the pool is searched, and how many are broken.
+OnSearch = Callable[[Trial, float, int], None]
+
 
 @dataclass
 class Pool:
@@ -46,7 +49,7 @@ def pools(
     trials: Sequence[Trial],
     seed: int,
     keep: Trial | None = None,
-    on_search: Callable[[Trial, int], None] = lambda trial, broken: None,
+    on_search: OnSearch = lambda trial, searched, broken: None,
     *,
     scored: bool = True,
 ) -> Iterator[Pool]:
@@ -89,18 +92,20 @@ def _search(
     trials: Sequence[Trial],
     broken: Sequence[tuple[float, Tensor, Tensor]],
     keep: Trial | None,
-    on_search: Callable[[Trial, int], None],
+    on_search: OnSearch,
 ) -> None:
     """Search a pool at each eps in turn. After Ctrl-C, the larger ones get what has been found."""
-    for trial in trials:
+
+    def report(index: int, share: float, count: int) -> None:
+        on_search(trials[index], len(pool.y) * (index + share) / len(trials), count)
+
+    for index, trial in enumerate(trials):
         try:
             for eps, rows, examples in broken:
                 if eps == trial.eps:
                     search.offer(rows, examples, eps)
             if not pool.interrupted:
-                search.search(
-                    trial.eps, trial.options.budget, on_progress=partial(on_search, trial)
-                )
+                search.search(trial.eps, trial.options.budget, on_progress=partial(report, index))
         except KeyboardInterrupt:
             pool.interrupted = True
         pool.scores[trial] = search.scores.clone()

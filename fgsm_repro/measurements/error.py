@@ -94,9 +94,9 @@ class _Run:
         shown = max(self.tallies, key=lambda trial: (trial.eps, trial.attack == "worst-case"))
         mistakes: Tensor | int = 0
 
-        def on_search(trial: Trial, broken: int) -> None:
+        def on_search(trial: Trial, searched: float, broken: int) -> None:
             found = f"worst-case, eps {eps_text(trial.eps)}: {broken} of this pool broken"
-            context.on_progress(done / len(data), found)
+            context.on_progress((done + searched) / len(data), found)
 
         try:
             for pool in pools(subject, data, list(self.tallies), context.seed, keep, on_search):

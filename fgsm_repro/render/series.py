@@ -46,9 +46,15 @@ def series_of(plot: Plot, rows: Sequence[Row]) -> list[Series]:
     )
 
 
+def _briefly(varied: dict[str, Any]) -> str:
+    """Describe a grid's point by the last word of each setting's name, if those all differ."""
+    brief = {name.rpartition(".")[2]: value for name, value in varied.items()}
+    return describe(brief if len(brief) == len(varied) else varied)
+
+
 def _place(row: Row, x: str) -> Any:
     if x == "model":
-        marks = [describe(row.get("varied") or {}), "collapsed" if row.get("collapsed") else ""]
+        marks = [_briefly(row.get("varied") or {}), "collapsed" if row.get("collapsed") else ""]
         return f"{row['model']} ({', '.join(filter(None, marks))})" if any(marks) else row["model"]
     value = row[x]
     return value if type(value) in (int, float) else as_text(value)

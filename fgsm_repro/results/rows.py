@@ -57,8 +57,7 @@ def mean_of(rows: Iterable[Row], quantity: str) -> Estimate:
     if quantity == "collapse":
         # Each training is one case, so even none in twenty leaves the true share uncertain.
         collapsed = [bool(row[quantity]) for row in rows]
-        share = fields(share=rate(sum(collapsed), len(collapsed)))
-        return estimate_in(share, "share")
+        return rate(sum(collapsed), len(collapsed)).rounded()
     highest = math.inf if quantity in NOT_PERCENTAGES else 100.0
     return over_seeds([estimate_in(row, quantity) for row in rows], highest)
 

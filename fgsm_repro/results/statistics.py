@@ -20,6 +20,14 @@ class Estimate(NamedTuple):
     value: float | None
     interval: Interval | None = None
 
+    def rounded(self) -> "Estimate":
+        """Keep as many digits as a result holds."""
+        value, ends = self
+        return Estimate(
+            None if value is None else round(value, _DIGITS),
+            ends and (round(ends[0], _DIGITS), round(ends[1], _DIGITS)),
+        )
+
 
 def rate(hits: int, cases: int) -> Estimate:
     """Return a percentage, with Wilson's interval."""
@@ -57,16 +65,16 @@ def over_seeds(estimates: Sequence[Estimate], highest: float = 100.0) -> Estimat
     if intervals := [estimate.interval for estimate in defined if estimate.interval]:
         lows, highs = zip(*intervals, strict=True)
         low, high = min(low, statistics.fmean(lows)), max(high, statistics.fmean(highs))
-    return Estimate(round(mean, _DIGITS), (round(low, _DIGITS), round(high, _DIGITS)))
+    return Estimate(mean, (low, high)).rounded()
 
 
 def fields(**estimates: Estimate) -> Row:
     """`error=...` becomes the fields `error` and `error_interval`."""
     row: Row = {}
-    for name, (value, interval) in estimates.items():
-        row[name] = None if value is None else round(value, _DIGITS)
+    for name, estimate in estimates.items():
+        row[name], interval = estimate.rounded()
         if interval:
-            row[f"{name}_interval"] = [round(end, _DIGITS) for end in interval]
+            row[f"{name}_interval"] = list(interval)
     return row
 
 

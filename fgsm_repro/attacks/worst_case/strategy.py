@@ -25,6 +25,9 @@ _MOMENTUM = 0.5
 _RIVALS = 9
 _RIVALS_SCREENED = 100
 
+# This is told the share of the most passes that has been spent, and how many inputs are broken.
+OnProgress = Callable[[float, int], None]
+
 
 @dataclass(frozen=True)
 class Move:
@@ -61,7 +64,7 @@ class Search:
         eps: float,
         bounds: Bounds | None,
         generator: torch.Generator,
-        on_progress: Callable[[int], None] = lambda broken: None,
+        on_progress: OnProgress = lambda share, broken: None,
     ) -> None:
         self.oracle, self.x, self.y, self.eps, self.generator = oracle, x, y, eps, generator
         self.box, self.on_progress = Box.strictly_around(x, eps, bounds), on_progress
@@ -70,6 +73,7 @@ class Search:
         self.found_by = Counter[str]()
         self.still_rising = False
         self._has_gradients = True
+        self._opened, self._most = 0, math.inf  # The passes are shared out after the opening.
         others = of_other_classes(self.clean_scores, y)
         self._ranked = others.argsort(1, descending=True)[:, :-1]
         self.rivals = self._ranked[:, :_RIVALS].clone()
@@ -89,7 +93,8 @@ class Search:
         self.points[rows[winners]], self.margins = best.point[winners], lowest
         found = before - len(self.survivors)
         self.found_by[search] += found
-        self.on_progress(len(self.y) - before + found)
+        share = min((self.oracle.passes - self._opened) / self._most, 1.0)
+        self.on_progress(share, len(self.y) - before + found)
         return found
 
     def _signs(self, rows: Tensor, columns: Tensor, steps: int, momentum: float = 0.0) -> int:
@@ -185,6 +190,7 @@ class Search:
         opened = self.oracle.passes
         left = most_passes - (opened - started)
         least, most = (min(budget * passes * len(self.survivors), left) for passes in _PASSES)
+        self._opened, self._most = opened, most
         moves = [move for move in MOVES if self._has_gradients or move.search == "squares"]
         tries = {move: torch.zeros_like(self.rival_margins) for move in moves}
         plays, recent, last_find = Counter[Move](), dict.fromkeys(moves, 0.0), -math.inf

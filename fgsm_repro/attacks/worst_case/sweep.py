@@ -2,14 +2,13 @@
 
 import math
 from collections import Counter
-from collections.abc import Callable
 
 import torch
 from torch import Tensor
 
 from fgsm_repro.attacks.budget import Box
 from fgsm_repro.attacks.worst_case.oracle import Oracle
-from fgsm_repro.attacks.worst_case.strategy import Search
+from fgsm_repro.attacks.worst_case.strategy import OnProgress, Search
 from fgsm_repro.errors import BadInput
 from fgsm_repro.models.classifier import Classifier
 from fgsm_repro.names import Bounds
@@ -63,7 +62,7 @@ class WorstCase:
         eps: float,
         budget: float = 1.0,
         most_passes: float = math.inf,
-        on_progress: Callable[[int], None] = lambda broken: None,
+        on_progress: OnProgress = lambda share, broken: None,
         may_survive: int = 0,
     ) -> None:
         """Attack what is not yet broken. If Ctrl-C stops this, what it found is kept."""
@@ -78,7 +77,7 @@ class WorstCase:
             eps,
             self.bounds,
             self.generator,
-            lambda broken: on_progress(settled + broken),
+            lambda share, broken: on_progress(share, settled + broken),
         )
         try:
             search.run(budget, most_passes, may_survive)

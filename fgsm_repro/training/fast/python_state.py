@@ -83,10 +83,17 @@ def fingerprint(model: nn.Module) -> bytes:
 
     It raises an exception if some value cannot be written, since that one might change unseen.
     """
-    classes = {type(part) for part in model.modules()}
-    outside_torch = [kind for kind in classes if not kind.__module__.startswith("torch.")]
-    files = [getattr(kind.forward, "__globals__", {}) for kind in outside_torch]
-    namespaces = [_variables(names) for names in (*map(vars, outside_torch), *files)]
+    # The search reaches a user's classes by itself. Those of a library such as timm are added here.
+    classes = {kind for part in model.modules() for kind in type(part).__mro__}
+    borrowed = [
+        kind
+        for kind in classes
+        if issubclass(kind, nn.Module)
+        and _is_library(kind.__module__)
+        and not kind.__module__.startswith("torch.")
+    ]
+    files = [getattr(kind.forward, "__globals__", {}) for kind in borrowed]
+    namespaces = [_variables(names) for names in (*map(vars, borrowed), *files)]
     written = io.BytesIO()
     pickler = _StatePickler(written)
     pickler.dump([model, namespaces, random.getstate(), np.random.get_state()])
