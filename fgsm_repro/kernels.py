@@ -128,8 +128,7 @@ class _StridedInputGradient(torch.autograd.Function):
         tiles = (
             F.pad(weight, (0, columns % 2, 0, rows % 2)).unflatten(3, (-1, 2)).unflatten(2, (-1, 2))
         )
-        tiles = tiles.flip(2, 4).permute(3, 5, 1, 0, 2, 4).flatten(0, 2)
-        spread = F.conv2d(gradient, tiles, padding=(tiles.shape[2] - 1, tiles.shape[3] - 1))
+        spread = F.conv_transpose2d(gradient, tiles.permute(0, 3, 5, 1, 2, 4).flatten(1, 3))
         count, _, high, wide = spread.shape
         pixels = spread.permute(0, 2, 3, 1).reshape(count, high, wide, 2, 2 * channels)
         pixels = pixels.transpose(2, 3).reshape(count, 2 * high, 2 * wide, channels)

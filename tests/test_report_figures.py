@@ -139,6 +139,12 @@ def test_a_bar_names_a_setting_in_full_only_where_its_last_word_is_ambiguous():
     assert list(series.points) == ["net (eps=1, rate=2)", "net (objective.eps=1, stopping.eps=2)"]
 
 
+def test_a_late_collapse_stands_beside_the_other_nets_of_its_model():
+    rows = [row(error=1), row(model="other", error=1), row(seed=1, collapsed=True, error=99)]
+    (series,) = series_of(plot("model", "bars"), rows)
+    assert list(series.points) == ["net", "net (collapsed)", "other"]
+
+
 def test_nets_that_collapsed_are_not_averaged_with_the_rest():
     rows = [row(seed=0, collapsed=False, error=10), row(seed=1, collapsed=True, error=100)]
     assert points(series_of(plot("model", "bars"), rows)) == {

@@ -75,6 +75,10 @@ def _word(name: str, value: Any) -> str:
 def _sorted_out(means: Sequence[Row], x: str) -> list[Series]:
     rows = [row | with_varied_columns(row) for row in means]
     rows = [row for row in rows if row.get(x) is not None or x in (row.get("varied") or {})]
+    if x == "model":
+        # The nets that collapsed stand beside the others of their kind, whichever seed they are.
+        kinds = [_place(row | {"collapsed": None}, x) for row in rows]
+        rows.sort(key=lambda row: kinds.index(_place(row | {"collapsed": None}, x)))
     varied = list(dict.fromkeys(name for row in rows for name in row.get("varied") or {}))
     labels = dict.fromkeys(
         name for row in rows for name in with_varied_columns({key: row[key] for key in LABELS})
