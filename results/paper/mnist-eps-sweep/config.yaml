@@ -104,6 +104,7 @@ models:
       differentiable: false
       start: clean
       start_range: 1.0
+      clip_start: false
       steps: 1
       projection: eps
       clip: false
