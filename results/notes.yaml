@@ -77,6 +77,11 @@ findings:
     The paper gives no size for its smaller decay, and no number. Here a hundredth of its 0.0025 lowers the
     clean error, and gives no resistance to FGSM. Do not rely on this verdict: it rests on one seed, whose
     training lost part of the decay to bfloat16 rounding. The corrected trainer has not yet run it.
+  rubbish-training-is-fooled: >-
+    Our net gives noise an almost uniform output, and one step towards a class hardly ever gets that class
+    past one half. The step is the paper's eps for MNIST, and others from 0.1 to 2 did no better. The paper
+    says neither how it trained its net against rubbish nor how often that net was fooled, so this verdict
+    is on our recipe, and the authors' may have been weaker.
   fgsm-alone-collapses: >-
     Both nets look well defended under FGSM, the attack that they were trained on, and PGD breaks them on
     almost every image. The history shows that neither resisted PGD at the end of any epoch, so at this eps
