@@ -2,14 +2,18 @@
 
 # What we know of each claim that differs.
 claims:
+  maxout.clean_error: >-
+    The mean is three test images beyond the tolerance, and the paper's value is inside its interval. The
+    paper gives one training's error, and each of our five is above it, from 0.99% to 1.16%. These nets were
+    trained in float32, so bfloat16 is not the cause, and we do not know what is.
   wide_adv.clean_error: >-
     These nets made their training examples with dropout off, and the corrected recipe waits for a GPU.
     Every seed is better than every seed of the plain wide net, so the paper's conclusion stands, with a
     smaller gain. The correction lowered the 240-unit net's error.
   wide_adv.fgsm_error: >-
     These nets resist FGSM better than the paper's, on every seed. They made their training examples with
-    dropout off. The corrected recipe brings the 240-unit net close to this number, and has not been run at
-    this width.
+    dropout off. The corrected recipe brings four of the 240-unit net's five seeds close to this number, and
+    has not been run at this width.
   transfer.plain_to_adv: >-
     Our wide net, which was trained by the earlier recipe, resists the plain net's examples better than the
     paper's does. Examples made with the exact gradient give the paper's number.
@@ -69,7 +73,8 @@ findings:
     The net was trained on one sign step, and resists that step. PGD takes forty smaller ones from a
     random start, within the same eps, and the worst-case search breaks nearly every image that PGD
     leaves. Merely clipping FGSM's examples to the pixel range also undoes part of the gain. The net has
-    learnt to mislead one attack, and not to be robust.
+    learnt to mislead one attack, and not to be robust. One seed of the five has twice the others' FGSM
+    error and a lower PGD error, which makes the intervals wide.
   cifar-rounding: >-
     The same effect as on MNIST, and larger. Here the paper's number is nearer to our exact row than to
     our textbook one, so it gives no sign that rounding cost the authors as much.

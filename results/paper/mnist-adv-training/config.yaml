@@ -3,7 +3,7 @@ title: Adversarial training of the 240-unit net; Figure 3
 section: '6'
 profile: paper
 note: ''
-seeds: 3
+seeds: 5
 first_seed: 0
 eps: 0.25
 models:

@@ -3,7 +3,7 @@ title: FGSM on the 240-unit maxout net
 section: 4, 6
 profile: paper
 note: ''
-seeds: 3
+seeds: 5
 first_seed: 0
 eps: 0.25
 models:
