@@ -3,7 +3,7 @@ title: Evidence for the linear explanation; Figure 4
 section: 3, 4, 8, 10
 profile: paper
 note: ''
-seeds: 3
+seeds: 5
 first_seed: 0
 eps: 0.25
 models:

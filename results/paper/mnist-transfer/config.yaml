@@ -3,7 +3,7 @@ title: Examples carry over between models
 section: '8'
 profile: paper
 note: ''
-seeds: 3
+seeds: 5
 first_seed: 0
 eps: 0.25
 models:
