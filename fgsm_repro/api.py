@@ -20,6 +20,7 @@ from fgsm_repro.config.experiment import Experiment
 from fgsm_repro.config.measurements import Errors
 from fgsm_repro.config.models import Model
 from fgsm_repro.data import sources
+from fgsm_repro.data.dataset import DataSet
 from fgsm_repro.errors import BadInput, RunFailed
 from fgsm_repro.measurements.attacking import pools
 from fgsm_repro.measurements.error import check_eps
@@ -207,7 +208,9 @@ def images(name: str, *, train: bool = False) -> tuple[Tensor, Tensor]:
     """
     if name not in BUILT_IN:
         raise BadInput(f"images takes one of {', '.join(BUILT_IN)}, not {name!r}.")
-    whole = sources.built_in(name, DataSettings(), train=train).in_memory()
+    opened = sources.open_data(name, DataSettings(), train=train)
+    assert isinstance(opened, DataSet)
+    whole = opened.in_memory()
     return whole.x, whole.y.clone()
 
 

@@ -22,7 +22,7 @@ from fgsm_repro.errors import BadInput
 from fgsm_repro.names import Bounds
 
 
-def built_in(name: str, settings: DataSettings, *, train: bool) -> DataSet:
+def _built_in(name: str, settings: DataSettings, *, train: bool) -> DataSet:
     module = builtin.named(name)
     half, known = module.pixels(train=train), module.DESCRIPTION
     opened = arrays.from_memory(half.x, half.y, settings, name)
@@ -44,7 +44,7 @@ def open_data(
     if not isinstance(given, str | Path):
         return loaders.from_object(given, settings, limit)
     if given in BUILT_IN:
-        return built_in(str(given), settings, train=train)
+        return _built_in(str(given), settings, train=train)
     if path.exists():
         return arrays.from_npz(path, settings, limit)
     if where and name.isidentifier():
@@ -79,7 +79,7 @@ def _own_training_set(given: str, bounds: Any, scale: float | None, size: int | 
 def _whole_training_set(data: DataSettings) -> DataSet:
     if data.train:
         return _own_training_set(data.train, data.bounds, data.scale, data.size)
-    return built_in(data.name, DataSettings(), train=True)
+    return _built_in(data.name, DataSettings(), train=True)
 
 
 def _for_layered(recipe: Recipe, x: torch.Tensor) -> torch.Tensor:

@@ -77,8 +77,10 @@ def _sorted_out(means: Sequence[Row], x: str) -> list[Series]:
     rows = [row for row in rows if row.get(x) is not None or x in (row.get("varied") or {})]
     if x == "model":
         # The nets that collapsed stand beside the others of their kind, whichever seed they are.
-        kinds = [_place(row | {"collapsed": None}, x) for row in rows]
-        rows.sort(key=lambda row: kinds.index(_place(row | {"collapsed": None}, x)))
+        by_kind = defaultdict(list)
+        for row in rows:
+            by_kind[_place(row | {"collapsed": None}, x)].append(row)
+        rows = [row for kind in by_kind.values() for row in kind]
     varied = list(dict.fromkeys(name for row in rows for name in row.get("varied") or {}))
     labels = dict.fromkeys(
         name for row in rows for name in with_varied_columns({key: row[key] for key in LABELS})

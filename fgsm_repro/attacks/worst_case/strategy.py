@@ -187,14 +187,13 @@ class Search:
         """
         started = self.oracle.passes
         self._opening(started + 0.4 * most_passes, budget)
-        opened = self.oracle.passes
-        left = most_passes - (opened - started)
-        least, most = (min(budget * passes * len(self.survivors), left) for passes in _PASSES)
-        self._opened, self._most = opened, most
+        self._opened = self.oracle.passes
+        left = most_passes - (self._opened - started)
+        least, self._most = (min(budget * passes * len(self.survivors), left) for passes in _PASSES)
         moves = [move for move in MOVES if self._has_gradients or move.search == "squares"]
         tries = {move: torch.zeros_like(self.rival_margins) for move in moves}
         plays, recent, last_find = Counter[Move](), dict.fromkeys(moves, 0.0), -math.inf
-        while (spent := self.oracle.passes - opened) < 0.98 * most:
+        while (spent := self.oracle.passes - self._opened) < 0.98 * self._most:
             has_dried_up = spent >= least and spent - last_find > least / 2
             if has_dried_up or len(self.survivors) <= may_survive:
                 return
@@ -202,11 +201,11 @@ class Search:
             move = max(
                 moves, key=lambda m: recent[m] + 1 / (1 + plays[m]) if plays[m] else math.inf
             )
-            passes = max(most / _ROUNDS, min(_LEAST_BATCH * move.passes, most / 6))
-            passes = min(max(passes, min(move.passes, most / 3)), most - spent)
+            passes = max(self._most / _ROUNDS, min(_LEAST_BATCH * move.passes, self._most / 6))
+            passes = min(max(passes, min(move.passes, self._most / 3)), self._most - spent)
             before = self.oracle.passes
             found = self._play(move, tries[move], passes)
             plays[move] += 1
             recent[move] = (recent[move] + found * passes / (self.oracle.passes - before)) / 2
-            last_find = self.oracle.passes - opened if found else last_find
-        self.still_rising = len(self.survivors) > 0 and last_find > 0.85 * most
+            last_find = self.oracle.passes - self._opened if found else last_find
+        self.still_rising = len(self.survivors) > 0 and last_find > 0.85 * self._most
