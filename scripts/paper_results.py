@@ -43,26 +43,26 @@ class References:
         folder = self._folder(experiment.name)
         return reference.current(folder, experiment) if (folder / document.FILE).exists() else None
 
-    def missing_seeds(self, experiment: Experiment, model: str, wanted: int) -> list[int]:
-        """Return which of a model's first seeds no device has run with today's recipe."""
+    def missing_seeds(self, experiment: Experiment, models: list[str], wanted: int) -> list[int]:
+        """Return the first seeds on which some model has not been run with today's recipe."""
         result = self._read(experiment)
-        seeds = {
-            row["seed"]
+        measured = {
+            (model, row["seed"])
             for row in (result.rows if result else ())
-            if model in (row["model"], row.get("source")) and not row.get("outdated")
+            if not row.get("outdated")
+            for model in (row["model"], row.get("source"))
         }
-        return [seed for seed in range(wanted) if seed not in seeds]
+        return [
+            seed for seed in range(wanted) if any((model, seed) not in measured for model in models)
+        ]
 
     def train(self, item: dict[str, Any], jobs: str) -> None:
         """Train what an item of the queue lacks, with whatever its measurements set beside it."""
         experiment, trainings = loading.stock(item["experiment"], self.profile), self.trainings
         models = item.get("models") or list(experiment.models)
-        seeds = {
-            s for model in models for s in self.missing_seeds(experiment, model, item["seeds"])
-        }
         wanted = [
             job
-            for seed in sorted(seeds)
+            for seed in self.missing_seeds(experiment, models, item["seeds"])
             for variant in experiment.variants_of(models)
             for job in plan.members(variant, seed, trainings.backend)
         ]

@@ -127,10 +127,18 @@ def test_no_collapse_in_twenty_seeds_does_not_rule_one_out():
     assert mean["collapse_interval"] == pytest.approx([0, 16.11], abs=0.01)
 
 
-def test_the_bars_of_a_grid_keep_their_values_in_their_names():
-    rows = [row(varied={"objective.step_size": step / 10}, error=step) for step in range(9)]
+@pytest.mark.parametrize("bars", [4, 9, 16])
+@pytest.mark.parametrize("settings", [0, 2, 5])
+def test_the_bars_of_a_grid_keep_their_values_in_their_names(bars, settings):
+    others = {f"training.setting_{index}": 0.001 for index in range(settings)}
+    rows = [row(varied=others | {"objective.steps": n}, error=n) for n in range(bars)]
     figure = plots.draw(plot("model", "bars"), rows)
-    assert len({label.get_text() for label in figure.axes[0].get_xticklabels()}) == 9
+    FigureCanvasAgg(figure).draw()
+    (axes,) = figure.axes
+    for steps, label in zip(range(bars), axes.get_xticklabels(), strict=True):
+        assert label.get_text().endswith(f"steps={steps})")
+        assert figure.bbox.contains(*label.get_window_extent().min)
+    assert axes.bbox.height / figure.dpi > 1.5
 
 
 def test_a_bar_names_a_setting_in_full_only_where_its_last_word_is_ambiguous():

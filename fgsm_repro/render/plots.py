@@ -25,6 +25,9 @@ _MOST_MARKED_POINTS = 20
 _MOST_LEGEND_ENTRIES = 24
 # About so many characters of 10-point text fit across a plot.
 _CHARACTERS_ACROSS = 48
+_INCHES_A_CHARACTER = 0.078
+_LONGEST_SLANTED_NAME = 56
+_LONGEST_NAME = 160
 
 Legend = dict[str, Artist]
 
@@ -83,15 +86,22 @@ def _name_columns(axes: Axes, places: Sequence[Any]) -> float:
     step = max(math.ceil(len(places) / 20), 1)
     names = [as_text(place) for place in places[::step]]
     longest = max(map(len, names), default=0)
-    style: dict[str, Any] = {}
-    if (longest + 1) * len(names) > _CHARACTERS_ACROSS - 10:
-        style = {"rotation": 45 if len(names) <= 12 else 90, "ha": "right", "va": "center"}
-        style["rotation_mode"] = "anchor"
     # A grid's points differ only at the ends of their names, so those must not be cut off.
-    width, lines = (28, 3) if len(names) <= 7 else (56, 1)
+    if longest > _LONGEST_SLANTED_NAME:
+        angle, width, lines = 90, _LONGEST_NAME, 1
+    elif len(names) <= 7:
+        angle, width, lines = 45, _LONGEST_SLANTED_NAME // 2, 3
+    else:
+        angle, width, lines = 45 if len(names) <= 12 else 90, _LONGEST_SLANTED_NAME, 1
     labels = [literal(name, width, lines) for name in names]
-    axes.set_xticks(range(0, len(places), step), labels, **style)
-    return 0.055 * min(longest, width) if style else 0.0
+    positions = range(0, len(places), step)
+    if (longest + 1) * len(names) <= _CHARACTERS_ACROSS - 10:
+        axes.set_xticks(positions, labels)
+        return 0.0
+    axes.set_xticks(
+        positions, labels, rotation=angle, ha="right", va="center", rotation_mode="anchor"
+    )
+    return _INCHES_A_CHARACTER * math.sin(math.radians(angle)) * min(longest, width)
 
 
 def _add_legend(figure: Figure, legend: Legend) -> float:

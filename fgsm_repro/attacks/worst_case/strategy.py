@@ -26,7 +26,7 @@ _RIVALS = 9
 _RIVALS_SCREENED = 100
 
 # This is told the share of the most passes that has been spent, and how many inputs are broken.
-OnProgress = Callable[[float, int], None]
+OnSearchProgress = Callable[[float, int], None]
 
 
 @dataclass(frozen=True)
@@ -64,7 +64,7 @@ class Search:
         eps: float,
         bounds: Bounds | None,
         generator: torch.Generator,
-        on_progress: OnProgress = lambda share, broken: None,
+        on_progress: OnSearchProgress = lambda share, broken: None,
     ) -> None:
         self.oracle, self.x, self.y, self.eps, self.generator = oracle, x, y, eps, generator
         self.box, self.on_progress = Box.strictly_around(x, eps, bounds), on_progress

@@ -8,7 +8,7 @@ from torch import Tensor
 
 from fgsm_repro.attacks.budget import Box
 from fgsm_repro.attacks.worst_case.oracle import Oracle
-from fgsm_repro.attacks.worst_case.strategy import OnProgress, Search
+from fgsm_repro.attacks.worst_case.strategy import OnSearchProgress, Search
 from fgsm_repro.errors import BadInput
 from fgsm_repro.models.classifier import Classifier
 from fgsm_repro.names import Bounds
@@ -62,7 +62,7 @@ class WorstCase:
         eps: float,
         budget: float = 1.0,
         most_passes: float = math.inf,
-        on_progress: OnProgress = lambda share, broken: None,
+        on_progress: OnSearchProgress = lambda share, broken: None,
         may_survive: int = 0,
     ) -> None:
         """Attack what is not yet broken. If Ctrl-C stops this, what it found is kept."""
