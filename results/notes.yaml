@@ -78,10 +78,6 @@ findings:
   cifar-rounding: >-
     The same effect as on MNIST, and larger. Here the paper's number is nearer to our exact row than to
     our textbook one, so it gives no sign that rounding cost the authors as much.
-  small-l1: >-
-    The paper gives no size for its smaller decay, and no number. Here a hundredth of its 0.0025 lowers the
-    clean error, and gives no resistance to FGSM. Do not rely on this verdict: it rests on one seed, whose
-    training lost part of the decay to bfloat16 rounding. The corrected trainer has not yet run it.
   rubbish-training-is-fooled: >-
     Our net gives noise an almost uniform output, and one step towards a class hardly ever gets that class
     past one half. The step is the paper's eps for MNIST, and others from 0.1 to 2 did no better. The paper
