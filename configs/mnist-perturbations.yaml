@@ -29,6 +29,11 @@ measurements:
     kind: error
     attacks: none
     split: train
+  iterated:
+    kind: error
+    models: [adversarial, through-rotation, through-scaled-gradient]
+    attacks: pgd
+    limit: 1000
   activations:
     kind: activations
     models: [maxout, additive-hidden]
@@ -65,6 +70,16 @@ findings:
     holds_if:
       - {value: rotation, above: FGSM}
       - {value: scaled gradient, above: FGSM}
+  # This finding and its test were written after the first seed's FGSM and PGD errors were seen.
+  gradient-learns-to-mislead:
+    statement: A net that is trained through its own scaled gradient learns to make FGSM help it.
+    evidence:
+      no attack: &through {<<: *clean, model: through-scaled-gradient}
+      FGSM: {<<: *through, attack: fgsm, gradient: exact}
+      PGD: {measurement: iterated, model: through-scaled-gradient}
+    holds_if:
+      - {value: no attack, above: FGSM}
+      - {value: PGD, above: FGSM, by: 50}
   hidden-units-grow:
     section: 6
     statement: Under additive FGSM on a hidden layer, unbounded units simply grow.
@@ -93,3 +108,5 @@ findings:
       - {value: its training error, above: plain training error, by: 0.12}
 quick:
   note: "Quick profile: 96 units and 8 epochs."
+  measurements:
+    iterated: {limit: 200}

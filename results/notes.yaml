@@ -78,6 +78,18 @@ findings:
   cifar-rounding: >-
     The same effect as on MNIST, and larger. Here the paper's number is nearer to our exact row than to
     our textbook one, so it gives no sign that rounding cost the authors as much.
+  differentiable-regularise-less: >-
+    The scaled gradient regularises less than FGSM, as the paper says, but the rotation gave the lowest clean
+    error here. Do not rely on that order: the rotation has one seed, and its lead is about ten test images.
+    The paper gives neither its angle nor its numbers, so this verdict is on our recipe.
+  rotated-last-hidden-underfits: >-
+    Our net fits every training image, and its test error is like the plain net's. It has one seed, and the
+    paper does not give its angle. A rotation of more than our 10 degrees may well underfit, and was not tried.
+  gradient-learns-to-mislead: >-
+    The weights' gradient goes through the perturbation here, so the net can lower its loss by changing where
+    its own gradient points. It then makes fewer mistakes under FGSM than under no attack, because the step is
+    made with the true label and gives that label away. This is no defence, since PGD breaks the net. The net
+    has one seed, and the test was written after we had seen its errors.
   rubbish-training-is-fooled: >-
     Our net gives noise an almost uniform output, and one step towards a class hardly ever gets that class
     past one half. The step is the paper's eps for MNIST, and others from 0.1 to 2 did no better. The paper

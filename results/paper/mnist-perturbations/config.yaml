@@ -3,7 +3,7 @@ title: Rotated, scaled-gradient and hidden-layer perturbations
 section: 4, 6
 profile: paper
 note: ''
-seeds: 1
+seeds: 3
 first_seed: 0
 eps: 0.25
 models:
@@ -79,6 +79,7 @@ models:
       differentiable: false
       start: clean
       start_range: 1.0
+      clip_start: false
       steps: 1
       projection: eps
       clip: false
@@ -136,6 +137,7 @@ models:
       differentiable: true
       start: clean
       start_range: 1.0
+      clip_start: false
       steps: 1
       projection: eps
       clip: false
@@ -193,6 +195,7 @@ models:
       differentiable: true
       start: clean
       start_range: 1.0
+      clip_start: false
       steps: 1
       projection: eps
       clip: false
@@ -250,6 +253,7 @@ models:
       differentiable: false
       start: clean
       start_range: 1.0
+      clip_start: false
       steps: 1
       projection: eps
       clip: false
@@ -307,6 +311,7 @@ models:
       differentiable: true
       start: clean
       start_range: 1.0
+      clip_start: false
       steps: 1
       projection: eps
       clip: false
@@ -364,6 +369,7 @@ models:
       differentiable: true
       start: clean
       start_range: 1.0
+      clip_start: false
       steps: 1
       projection: eps
       clip: false
