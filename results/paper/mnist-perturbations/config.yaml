@@ -431,6 +431,26 @@ measurements:
     diagnose: false
     per_image: false
     save_examples: false
+  iterated:
+    kind: error
+    models:
+    - adversarial
+    - through-rotation
+    - through-scaled-gradient
+    limit: 1000
+    clip: false
+    steps: 40
+    restarts: 1
+    budget: 1.0
+    attacks:
+    - pgd
+    split: test
+    gradients:
+    - textbook
+    - exact
+    diagnose: false
+    per_image: false
+    save_examples: false
   activations:
     kind: activations
     models:
@@ -528,6 +548,34 @@ findings:
       above: FGSM
       times: 1.0
       by: 0.0
+  gradient-learns-to-mislead:
+    statement: A net that is trained through its own scaled gradient learns to make
+      FGSM help it.
+    evidence:
+      no attack:
+        measurement: errors
+        model: through-scaled-gradient
+        attack: none
+        read: error
+      FGSM:
+        measurement: errors
+        model: through-scaled-gradient
+        attack: fgsm
+        gradient: exact
+        read: error
+      PGD:
+        measurement: iterated
+        model: through-scaled-gradient
+        read: error
+    holds_if:
+    - value: no attack
+      above: FGSM
+      times: 1.0
+      by: 0.0
+    - value: PGD
+      above: FGSM
+      times: 1.0
+      by: 50.0
   hidden-units-grow:
     statement: Under additive FGSM on a hidden layer, unbounded units simply grow.
     section: '6'
