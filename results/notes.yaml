@@ -80,7 +80,7 @@ findings:
     our textbook one, so it gives no sign that rounding cost the authors as much.
   differentiable-regularise-less: >-
     The scaled gradient regularises less than FGSM, as the paper says, but the rotation gave the lowest clean
-    error here. Do not rely on that order: the rotation has one seed, and its lead is about ten test images.
+    error here. Do not rely on that order: the rotation has one seed, and its lead is a few test images.
     The paper gives neither its angle nor its numbers, so this verdict is on our recipe.
   rotated-last-hidden-underfits: >-
     Our net fits every training image, and its test error is like the plain net's. It has one seed, and the
