@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
+from typer.core import TyperCommand
 
 from fgsm_repro import __version__
 from fgsm_repro.errors import BadInput
@@ -78,7 +79,9 @@ DATA_HELP = (
     "or file.py:NAME for a Dataset."
 )
 Data = Annotated[str, _option(metavar="SPEC", help=DATA_HELP)]
-Eps = Annotated[str, _option(metavar="LIST", help="In pixel units, such as 0,2/255,4/255.")]
+Eps = Annotated[
+    list[str], _option(metavar="LIST", help="In pixel units, such as 0,2/255,4/255. Repeatable.")
+]
 Bounds = Annotated[str | None, _option(metavar="LO,HI", help="The pixel range. Default: 0,1.")]
 NoClip = Annotated[bool, _option("--no-clip", help="Let pixels leave their range.")]
 BatchSize = Annotated[
@@ -86,6 +89,21 @@ BatchSize = Annotated[
 ]
 Limit = Annotated[int | None, _option(min=1, metavar="N", help="Use only N images.")]
 Seed = Annotated[int, typer.Option(min=0, metavar="N", help="Of random starts and noise.")]
+
+
+class _OneSubject(TyperCommand):
+    """Refuses a second model or data set, which would otherwise replace the first unmeasured."""
+
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        _, _, given = self.make_parser(ctx).parse_args(list(args))
+        for option in given:
+            says_what_to_measure = option.name in ("model", "weights", "data", "eps", "target")
+            if says_what_to_measure and not option.multiple and given.count(option) > 1:
+                raise BadInput(
+                    f"{option.opts[0]} is given {given.count(option)} times, but `{self.name}` "
+                    "takes only one. Run the command once for each."
+                )
+        return super().parse_args(ctx, args)
 
 
 def _model_options(given: dict[str, Any]) -> "ModelOptions":
@@ -227,15 +245,22 @@ def verify(
 
 
 @app.command(
-    epilog="Example: fgsm-repro attack --model maxout --data mnist --eps 0.05,0.1 --attack fgsm,pgd"
+    cls=_OneSubject,
+    epilog="Example: fgsm-repro attack --model maxout --data mnist --eps 0.05,0.1 "
+    "--attack fgsm,pgd",
 )
 def attack(
     model: Model,
     data: Data,
     eps: Eps,
     attacks: Annotated[
-        str, typer.Option("--attack", help="Any of fgsm, pgd and worst-case, between commas.")
-    ] = "fgsm",
+        list[str] | None,
+        _option(
+            "--attack",
+            metavar="LIST",
+            help="Any of fgsm (the default), pgd and worst-case, between commas. Repeatable.",
+        ),
+    ] = None,
     gradient: Annotated[
         GradientKind, typer.Option(help="Of FGSM. textbook is what other libraries take.")
     ] = "exact",
@@ -281,8 +306,8 @@ def attack(
 
     _use_data(data_dir)
     measurement = errors(
-        [name.strip().lower() for name in attacks.split(",")],
-        numbers(eps, "--eps"),
+        [name.strip().lower() for name in ",".join(attacks or ["fgsm"]).split(",")],
+        numbers(",".join(eps), "--eps"),
         gradient,
         clip=not no_clip,
         limit=limit,
@@ -297,7 +322,9 @@ def attack(
     run_attack(described, measurement, seed, max_error, device, out, as_json=as_json)
 
 
-@app.command(epilog="Example: fgsm-repro examine --model maxout --data mnist --eps 0.25")
+@app.command(
+    cls=_OneSubject, epilog="Example: fgsm-repro examine --model maxout --data mnist --eps 0.25"
+)
 def examine(
     model: Model,
     data: Data,
@@ -330,12 +357,14 @@ def examine(
     from fgsm_repro.commands.options import numbers
 
     _use_data(data_dir)
-    run_examine(described, numbers(eps, "--eps") or [], limit, seed, device, out, as_json=as_json)
+    sizes = numbers(",".join(eps), "--eps") or []
+    run_examine(described, sizes, limit, seed, device, out, as_json=as_json)
 
 
 @app.command(
+    cls=_OneSubject,
     epilog="Example: fgsm-repro image cat.jpg --model timm:resnet18.a1_in1k --target gibbon "
-    "--steps 20 --eps 4/255"
+    "--steps 20 --eps 4/255",
 )
 def image(
     photos: Annotated[list[Path], typer.Argument(metavar="PHOTO...")],

@@ -128,7 +128,9 @@ def test_imagenet_classes_by_index_wordnet_id_or_name():
     ],
 )
 def test_bad_input_is_refused_with_its_cause(cli, more, words):
-    cli(f"{ATTACK} data.npz {more}").refused(*words)
+    model = "" if more.startswith("--model") else "--model net.py:make"
+    data = "" if more.startswith("--data") else "--data data.npz"
+    cli(f"attack --eps 2/255 {model} {data} {more}").refused(*words)
 
 
 class Trap:
@@ -205,9 +207,8 @@ def test_a_torchvision_model_gets_torchvisions_own_transform():
 
 
 def test_a_clip_tower_is_no_classifier(cli):
-    cli(ATTACK, "folder", "--model", "timm:vit_base_patch32_clip_224.openai").refused(
-        "no classifier"
-    )
+    model = "timm:vit_base_patch32_clip_224.openai"
+    cli(f"attack --model {model} --data folder --eps 2/255").refused("no classifier")
 
 
 def test_each_image_has_a_line_and_its_example_in_the_users_order(cli):
@@ -233,6 +234,34 @@ def test_max_error_is_judged_on_the_strongest_attack(cli):
     assert failed.status == 1
     assert "50.00%" in failed.err
     assert Path("runs/attack/result.json").exists()
+
+
+def test_a_repeated_eps_or_attack_adds_to_the_earlier_ones(cli):
+    command = "attack --model net.py:make --data data.npz --json"
+    listed = cli(f"{command} --eps 2/255,8/255 --attack pgd,fgsm").json["rows"]
+    repeated = cli(f"{command} --eps 8/255 --attack pgd --eps 2/255 --attack fgsm").json["rows"]
+    assert repeated == listed
+    assert len(listed) == 5
+    overlapping = cli(f"{command} --eps 2/255,8/255 --attack pgd,fgsm --eps 2/255 --attack fgsm")
+    assert overlapping.json["rows"] == listed
+
+
+@pytest.mark.parametrize(
+    ("command", "option"),
+    [
+        (f"{ATTACK} data.npz --max-error 100 --model=net.py:make", "--model"),
+        (f"{ATTACK} other.npz --data data.npz", "--data"),
+        (
+            "examine --model net.py:make --data data.npz --eps 0.1 --weights a --weights b",
+            "--weights",
+        ),
+        (f"{IMAGE} photo.png --eps 2/255 --eps 4/255", "--eps"),
+        (f"{IMAGE} photo.png --target 0 --target 1", "--target"),
+    ],
+)
+def test_a_second_model_or_data_set_is_refused_and_not_dropped(cli, command, option):
+    cli(command).refused(f"{option} is given 2 times")
+    assert not Path("runs").exists()
 
 
 def test_the_readings_are_printed_and_kept_with_checksums(cli):
@@ -321,8 +350,9 @@ def test_other_architectures_with_a_head_of_their_own(cli, spec):
     make = timm.create_model if library == "timm" else torchvision.models.get_model
     torch.save(make(name, num_classes=3).state_dict(), "w.pt")
     Path("classes.txt").write_text("=red\ngreen\nblue")
-    more = ["--model", spec, "--weights", "w.pt", "--classes", "classes.txt", "--limit", "2"]
-    assert row(cli(ATTACK, "folder", *more).json, attack="none")["n"] == 2
+    model = f"--model {spec} --weights w.pt --classes classes.txt"
+    ran = cli(f"attack {model} --data folder --limit 2 --eps 2/255 --json")
+    assert row(ran.json, attack="none")["n"] == 2
 
 
 def test_weights_that_cannot_be_downloaded_stop_only_their_experiment(cli, tiny, monkeypatch):
