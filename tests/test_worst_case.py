@@ -108,6 +108,40 @@ def test_a_default_run_exposes_masking_and_accuses_no_plain_net():
     assert "mask" not in " ".join(plain.notes)
 
 
+# Both models give the same scores, but one has the opposite of the true gradient.
+LEAKING_MODELS = """
+import torch
+
+class Leaking(torch.nn.Linear):
+    def forward(self, x):
+        return super().forward(2 * x.detach() - x)
+
+honest, leaking = torch.nn.Linear(30, 3), Leaking(30, 3)
+"""
+LEAKING_STUDY = """
+eps: 0.2
+models:
+  honest: {load: {model: "net.py:honest", weights: w.pt}, data: {test: d.npz}}
+  leaking: {load: {model: "net.py:leaking", weights: w.pt}, data: {test: d.npz}}
+measurements:
+  errors: {kind: error, attacks: [none, fgsm]}
+"""
+
+
+@pytest.mark.parametrize("diagnose", [True, False])
+def test_a_study_names_the_model_whose_fgsm_error_is_below_its_clean_one(cli, diagnose):
+    net, x, y = linear(4, 3, count=1000)
+    y[:20] = net(x[:20]).argsort(1)[:, 1]
+    np.savez("d.npz", x=x.numpy(), y=y.numpy())
+    torch.save(net.state_dict(), "w.pt")
+    Path("net.py").write_text(LEAKING_MODELS)
+    Path("study.yaml").write_text(LEAKING_STUDY)
+    ran = cli(f"run study.yaml --json --set measurements.errors.diagnose={diagnose}")
+    (note,) = [note for note in ran.json["notes"] if "masking" in note]
+    assert note.startswith("leaking: ")
+    assert "the FGSM error is below the clean error" in note
+
+
 def test_the_default_check_spends_little_on_survivors_that_cannot_move_its_figure():
     net, x, y = linear(4, 3, count=1000)
     calls = []

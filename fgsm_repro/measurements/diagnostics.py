@@ -55,7 +55,8 @@ def diagnose(
         for trial, scores in pool.scores.items():
             tallies[trial].add_scores(subject.model.output, scores, pool.y)
     found = [trial.labels | tally.row() for trial, tally in tallies.items()]
-    notes, evidence = _read_single_steps(found, rows, eps)
+    notes, evidence = _read_single_steps(found, eps)
+    evidence += _evidence_in(rows)
     searched = any(trial.attack == "worst-case" for trial in predicted)
     unbroken = torch.stack([classes == data.labels for classes in predicted.values()]).all(0)
     if not (searched or subject.model.needs_whole_batches):
@@ -79,12 +80,44 @@ def diagnose(
         )
     notes += [] if searched else _dead_gradients(subject, sample[:8])
     context.out.diagnostics += [context.labels(subject) | row for row in found]
-    context.out.notes += notes
+    _add_notes(notes, subject, context)
 
 
-def _read_single_steps(
-    found: Sequence[Row], rows: Sequence[Row], eps: float
-) -> tuple[list[str], list[str]]:
+def read_rows(subject: Subject, rows: Sequence[Row], context: Context) -> None:
+    """Note the gradient masking that shows in a measurement's own rows, which costs no pass."""
+    if evidence := _evidence_in(rows):
+        note = (
+            "The results point to gradient masking, so FGSM overstates robustness: "
+            f"{', and '.join(evidence)}. Rely on the worst-case attack."
+        )
+        _add_notes([note], subject, context)
+
+
+def _add_notes(notes: Sequence[str], subject: Subject, context: Context) -> None:
+    """Add notes under the model's name, with its seed if it was trained here."""
+    name = f"{subject.variant}, seed {context.seed}" if subject.logs else str(subject.variant)
+    context.out.notes += [f"{name}: {note}" for note in notes]
+
+
+def _evidence_in(rows: Sequence[Row]) -> list[str]:
+    """Return the ways in which FGSM's error is lower than a sound gradient would leave it."""
+
+    def is_clearly_below(row: Row, other: Row) -> bool:
+        return bool(row["error_interval"][1] < other["error_interval"][0])
+
+    clean = [row for row in rows if row["attack"] == "none"]
+    sweep = sorted(
+        (row for row in rows if row["attack"] == "fgsm"), key=lambda r: (r["gradient"], r["eps"])
+    )
+    evidence = []
+    if any(is_clearly_below(row, other) for row in sweep for other in clean):
+        evidence.append("the FGSM error is below the clean error")
+    if any(a["gradient"] == b["gradient"] and is_clearly_below(b, a) for a, b in pairwise(sweep)):
+        evidence.append("the FGSM error has fallen as eps grew")
+    return evidence
+
+
+def _read_single_steps(found: Sequence[Row], eps: float) -> tuple[list[str], list[str]]:
     """Return notes on the two gradients, and any evidence of gradient masking."""
     clean, textbook, exact, on_predicted, random = (row["error"] for row in found)
     gap, notes = max(_CLEAR_GAP, 150 / found[0]["n"]), []
@@ -104,12 +137,6 @@ def _read_single_steps(
         for what, error in weaker.items()
         if error - exact >= noise
     ]
-    sweep = sorted(
-        (row for row in rows if row["attack"] == "fgsm"), key=lambda r: (r["gradient"], r["eps"])
-    )
-    pairs = ((a, b) for a, b in pairwise(sweep) if a["gradient"] == b["gradient"])
-    if any(b["error_interval"][1] < a["error_interval"][0] for a, b in pairs):
-        evidence.append("the FGSM error has fallen as eps grew")
     return notes, evidence
 
 

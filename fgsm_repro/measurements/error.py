@@ -67,6 +67,8 @@ def measure(settings: Errors, subject: Subject, context: Context) -> list[Row]:
         keeper.finish(subject, data, predicted.get(clean), predicted[last], last, context)
     if settings.diagnose and max(context.eps) > 0 and not out.unfinished:
         diagnostics.diagnose(subject, data, predicted, rows, run.found_by, context)
+    else:
+        diagnostics.read_rows(subject, rows, context)
     if rising := [eps_text(row["eps"]) for row in rows if row.get("still_rising")]:
         out.notes.append(
             f"The worst-case error of {subject.variant} was still rising when the search ended, at "
