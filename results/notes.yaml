@@ -79,17 +79,17 @@ findings:
     The same effect as on MNIST, and larger. Here the paper's number is nearer to our exact row than to
     our textbook one, so it gives no sign that rounding cost the authors as much.
   differentiable-regularise-less: >-
-    The scaled gradient regularises less than FGSM, as the paper says, but the rotation gave the lowest clean
-    error here. Do not rely on that order: the rotation has one seed, and its lead is a few test images.
+    The scaled gradient regularises less than FGSM on every seed, as the paper says. We cannot tell the rotation
+    from FGSM: each is ahead on one seed, and their means are a few test images apart.
     The paper gives neither its angle nor its numbers, so this verdict is on our recipe.
   rotated-last-hidden-underfits: >-
-    Our net fits every training image, and its test error is like the plain net's. It has one seed, and the
+    Our two seeds get at most one training image wrong, and their test error is like the plain net's. The
     paper does not give its angle. A rotation of more than our 10 degrees may well underfit, and was not tried.
   gradient-learns-to-mislead: >-
     The weights' gradient goes through the perturbation here, so the net can lower its loss by changing where
     its own gradient points. It then makes fewer mistakes under FGSM than under no attack, because the step is
-    made with the true label and gives that label away. This is no defence, since PGD breaks the net. The net
-    has one seed, and the test was written after we had seen its errors.
+    made with the true label and gives that label away. This is no defence, since PGD breaks the net. The test
+    was written after we had seen the first seed's errors, and the second seed then passed it too.
   rubbish-training-is-fooled: >-
     Our net gives noise an almost uniform output, and one step towards a class hardly ever gets that class
     past one half. The step is the paper's eps for MNIST, and others from 0.1 to 2 did no better. The paper

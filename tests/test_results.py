@@ -86,7 +86,7 @@ def test_exactly_what_differs_or_goes_beyond_the_paper_is_explained():
     assert set(notes["claims"]) == differing
     findings = [f for _, r in COMMITTED if r.profile == "paper" for f in r.findings]
     puzzling = {f.id for f in findings if f.section is None or f.verdict == "does not hold"}
-    assert set(notes["findings"]) == puzzling
+    assert set(notes["findings"]) == puzzling | {f.id for f in findings if f.close_call}
 
 
 def test_the_docs_quote_the_results():

@@ -89,8 +89,8 @@ def _outdating_commits(finding: FindingResult) -> str:
 
 
 def finding_verdict(finding: FindingResult, result: Result) -> str:
-    """Return a finding's status, marked if its run was changed, cut short or outdated."""
-    marks = []
+    """Return a finding's status, marked if it is close, or its run changed, short or outdated."""
+    marks = ["close call"] if finding.close_call else []
     if result.changes:
         marks.append(f"own settings: {', '.join(result.changes)}")
     elif not result.stock and result.experiment in experiment_names():
@@ -221,6 +221,8 @@ def finding_table(finding: FindingResult, result: Result) -> Table:
     status, sentences = finding_status(finding), []
     if finding.criteria:
         sentences.append(f"{status.capitalize()} (the test: {'; '.join(finding.criteria)}).")
+    if finding.close_call:
+        sentences.append("Leaving out one seed would reverse this verdict, so do not rely on it.")
     section = f", on section {finding.section}" if finding.section else ""
     sentences.append(f"From {result.label}{section}.")
     if commits := _outdating_commits(finding):

@@ -91,7 +91,8 @@ SCORECARD_TERMS = {
     ),
     "Findings": (
         "A finding is a statement that has no number in the paper. It holds if it passes the test "
-        "that is printed with its evidence. One with no test is there for comparison."
+        "that is printed with its evidence. One with no test is there for comparison. A verdict is "
+        "a close call if leaving out one of its seeds would reverse it."
     ),
     "Conclusions": (
         "A conclusion holds if all of its findings and its own tests do, and holds in part if only "

@@ -73,6 +73,28 @@ def _filled(summary: str, means: dict[str, float | None]) -> str:
     return summary
 
 
+def _holds(finding: Finding, means: dict[str, Any]) -> bool:
+    return all(comparison.holds(means) for comparison in finding.holds_if)
+
+
+def _is_close(finding: Finding, rows: Sequence[Row], means: dict[str, Any]) -> bool:
+    """Tell whether leaving out one seed would reverse a finding's verdict.
+
+    Evidence that was measured on that seed alone keeps its value.
+    """
+    holds = _holds(finding, means)
+    read = {key: rows_read(item, rows) for key, item in finding.evidence.items()}
+    for seed in {row["seed"] for found in read.values() for row in found}:
+        without = dict(means)
+        for key, found in read.items():
+            others = [row for row in found if row["seed"] != seed]
+            if others and (mean := mean_of(others, finding.evidence[key].read)[0]) is not None:
+                without[key] = mean
+        if _holds(finding, without) != holds:
+            return True
+    return False
+
+
 def _finding(
     name: str, finding: Finding, rows: Sequence[Row], seeds: int, *, judged: bool
 ) -> dict[str, Any]:
@@ -83,8 +105,7 @@ def _finding(
     means: dict[Any, Any] = {item["name"]: item["mean"] for item in evidence}
     verdict = None
     if judged and finding.holds_if and None not in means.values():
-        holds = all(comparison.holds(means) for comparison in finding.holds_if)
-        verdict = "holds" if holds else "does not hold"
+        verdict = "holds" if _holds(finding, means) else "does not hold"
     return {
         "id": name,
         "section": finding.section,
@@ -93,6 +114,7 @@ def _finding(
         "evidence": evidence,
         "criteria": [str(comparison) for comparison in finding.holds_if],
         "verdict": verdict,
+        "close_call": verdict is not None and _is_close(finding, rows, means),
     }
 
 

@@ -53,6 +53,7 @@ class FindingResult(_Part):
     evidence: list[EvidenceResult]
     criteria: list[str]
     verdict: str | None
+    close_call: bool = False  # Leaving out one of the seeds would reverse the verdict.
 
 
 class Result(_Part):
