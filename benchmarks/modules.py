@@ -48,7 +48,8 @@ def _eager_epoch(net: nn.Module, recipe: Recipe, images: Images) -> Callable[[],
     optimizer = torch.optim.Adam(net.train().parameters(), RATE)
 
     def epoch() -> None:
-        for rows in torch.randperm(len(images)).split(recipe.training.batch):
+        order = torch.randperm(len(images), device=images.x.device)
+        for rows in order.split(recipe.training.batch):
             x, y = images.x[rows], images.y[rows]
             if isinstance(recipe.objective, Adversarial):
                 x = _examples(net, x, y, recipe.objective)
@@ -99,7 +100,8 @@ def _compare(work: str, target: float, recipe: Recipe, backend: Backend, steps: 
     if device.type == "cpu":
         sides["products alone"] = _products(theirs, ours)
     interleaved(sides, 1)
-    entry, seen = ratio(work, PLAIN, target, interleaved(sides, ROUNDS), steps), images[:1000]
+    entry = ratio(work, PLAIN, target, interleaved(sides, ROUNDS), ours.stepper.steps)
+    seen = images[:1000]
     nets = {"ours": ours.stepper.master, PLAIN: theirs}
     return entry | {
         "errors": {side: plain.error(net, seen.to(device)) for side, net in nets.items()}

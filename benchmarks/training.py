@@ -56,6 +56,7 @@ def steps_alone(training: Training) -> None:
     training.start_epoch()
     for index in range(training.stepper.steps):
         training.stepper.step(index)
+    training.stepper.wait()
     training.log.epoch += 1
 
 

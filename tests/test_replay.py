@@ -1,5 +1,6 @@
 """A replayed step gives the general step's weights, and a module that it would not is left out."""
 
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -10,9 +11,10 @@ from fgsm_repro.config import loading
 from fgsm_repro.data import sources
 from fgsm_repro.models.networks import initialised
 from fgsm_repro.scheduling import plan
+from fgsm_repro.training.fast.graphed import GraphedStepper
 from fgsm_repro.training.fast.replayed import ReplayingStepper
 from fgsm_repro.training.job import Backend
-from fgsm_repro.training.loop import Training
+from fgsm_repro.training.loop import Training, next_epochs
 from fgsm_repro.training.step import GeneralStepper
 
 NET = """
@@ -80,18 +82,26 @@ def job_of(line="pass", *, device="cpu", bfloat16=False, epochs=1, **settings):
     return plan.members(loading.load(document).variants[0], 0, Backend(device, bfloat16))[0]
 
 
-def trained(kind, job, device):
+def trained(kind, job, device, momenta=(0.5,)):
+    """Train for an epoch at each momentum, with a rate that changes at every step."""
     images = sources.training_images(job.recipe)
     model = initialised(job.recipe, 0, images)
     stepper = kind(job.recipe, model, images.to(device), (0, 1), bfloat16=job.bfloat16)
-    stepper.start_epoch(0, torch.full((STEPS,), 0.01), 0.5)
-    for index in range(STEPS):
-        stepper.step(index)
+    for epoch, momentum in enumerate(momenta):
+        stepper.start_epoch(100 * epoch, torch.linspace(0.02, 0.005, STEPS) / (epoch + 1), momentum)
+        for index in range(STEPS):
+            stepper.step(index)
+        stepper.wait()
     return stepper
 
 
+def fast_and_general(job, device, **options):
+    fast = GraphedStepper if device.type == "cuda" else ReplayingStepper
+    return (trained(kind, job, device, **options) for kind in (fast, GeneralStepper))
+
+
 def assert_same_weights(first, second, device):
-    slack = 0.01 if device.type == "cuda" else 0
+    slack = 1e-5 if device.type == "cuda" else 0
     states = (stepper.master.state_dict() for stepper in (first, second))
     torch.testing.assert_close(*states, atol=slack, rtol=slack)
 
@@ -110,9 +120,38 @@ def assert_same_weights(first, second, device):
 )
 def test_a_replay_keeps_batch_statistics_and_dropout(objective, bfloat16, device):
     job = job_of(device=device.type, bfloat16=bfloat16, objective=objective)
-    replayed, general = (trained(kind, job, device) for kind in (ReplayingStepper, GeneralStepper))
-    assert replayed.replay
+    replayed, general = fast_and_general(job, device)
+    assert replayed.graph if device.type == "cuda" else replayed.replay
     assert_same_weights(replayed, general, device)
+
+
+@pytest.mark.parametrize("optimizer", ["sgd", "adam", "adamw", "pylearn2"])
+def test_a_replay_follows_the_rate_and_the_momentum(optimizer, device):
+    training = {"epochs": 4, "optimizer": optimizer, "rate": 0.01, "batch": 20, "l2": 0.01}
+    job = job_of(device=device.type, training=training)
+    replayed, general = fast_and_general(job, device, momenta=(0, 0.5, 0.5, 0.9))
+    assert replayed.graph if device.type == "cuda" else replayed.replay
+    assert_same_weights(replayed, general, device)
+
+
+@pytest.mark.parametrize("device", ["cuda"], indirect=True)
+def test_a_step_that_waits_for_the_gpu_is_replayed_without_a_graph(device):
+    job = job_of("torch.linalg.inv(torch.eye(2, device=x.device))", device=device.type)
+    replayed, general = fast_and_general(job, device)
+    assert replayed.replay and replayed.graph is None
+    assert_same_weights(replayed, general, device)
+
+
+@pytest.mark.parametrize("device", ["cuda"], indirect=True)
+def test_graphs_that_run_at_once_keep_their_own_dropout(device):
+    job = job_of(device=device.type, epochs=40)
+    images = sources.training_images(job.recipe)
+    alone, *together = (Training(replace(job, seed=seed), images, device) for seed in (0, 0, 1, 2))
+    for trainings in ([alone], together):
+        while running := [training for training in trainings if not training.done]:
+            next_epochs(running)
+    assert all(training.stepper.graph for training in together)
+    assert_same_weights(alone.stepper, together[0].stepper, device)
 
 
 # Each of these does nothing unusual in the steps on which the replay is compared.
@@ -144,7 +183,7 @@ UNSAFE = {
 @pytest.mark.parametrize("name", UNSAFE)
 def test_a_module_that_a_trace_would_freeze_trains_by_the_general_step(name, device):
     job = job_of(UNSAFE[name], device=device.type)
-    replayed, general = (trained(kind, job, device) for kind in (ReplayingStepper, GeneralStepper))
+    replayed, general = fast_and_general(job, device)
     assert replayed.replay is None
     assert_same_weights(replayed, general, device)
 
@@ -153,7 +192,7 @@ def test_a_trace_that_differs_from_the_general_step_is_dropped(device):
     # NumPy is called inside a backward pass here, where only the comparison can find it.
     hook = "h.register_hook(lambda g: torch.as_tensor(g.cpu().numpy().copy()).to(g.device))"
     job = job_of(hook, device=device.type)
-    replayed, general = (trained(kind, job, device) for kind in (ReplayingStepper, GeneralStepper))
+    replayed, general = fast_and_general(job, device)
     assert replayed.replay is None
     assert_same_weights(replayed, general, device)
 
@@ -161,7 +200,7 @@ def test_a_trace_that_differs_from_the_general_step_is_dropped(device):
 def test_a_weight_that_changes_between_passes_is_cast_again(device):
     line = "self.head[2].weight.data.mul_(0.9)"
     job = job_of(line, device=device.type, bfloat16=True, objective=DEFENCE | {"steps": 2})
-    replayed, general = (trained(kind, job, device) for kind in (ReplayingStepper, GeneralStepper))
+    replayed, general = fast_and_general(job, device)
     assert_same_weights(replayed, general, device)
 
 
@@ -175,7 +214,10 @@ def test_the_libraries_own_nets_are_replayed(source, device):
         data={"train": "colour.npz", "test": "colour.npz"},
         training={"epochs": 1, "optimizer": "sgd", "rate": 0.01, "batch": 2},
     )
-    assert trained(ReplayingStepper, job, device).replay
+    if device.type == "cuda":
+        assert trained(GraphedStepper, job, device).graph
+    else:
+        assert trained(ReplayingStepper, job, device).replay
 
 
 def test_only_a_long_training_is_traced():

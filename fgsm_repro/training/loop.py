@@ -18,6 +18,7 @@ from fgsm_repro.kernels import keep_freed_memory
 from fgsm_repro.models.classifier import Trainable
 from fgsm_repro.models.networks import initialised
 from fgsm_repro.training import history, schedule
+from fgsm_repro.training.fast.graphed import GraphedStepper
 from fgsm_repro.training.fast.replayed import FEWEST_STEPS, ReplayingStepper
 from fgsm_repro.training.fast.stepper import FastStepper
 from fgsm_repro.training.history import Record
@@ -65,7 +66,8 @@ def stepper_for(job: Job, model: Trainable, images: Images, device: torch.device
         raise BadInput(f"{job.name}: objective.clip needs bounds, and this data has none.")
     if isinstance(recipe.network, Module) or recipe.training.optimizer != "pylearn2":
         steps = recipe.training.epochs * (len(images) // recipe.training.batch)
-        kind = ReplayingStepper if steps >= FEWEST_STEPS else GeneralStepper
+        replaying = GraphedStepper if device.type == "cuda" else ReplayingStepper
+        kind = replaying if steps >= FEWEST_STEPS else GeneralStepper
         return kind(recipe, model, images.to(device), bounds, bfloat16=job.bfloat16)
     dtype = torch.bfloat16 if job.bfloat16 else torch.float32
     return FastStepper(recipe, model, images.to(device, dtype), bounds)

@@ -10,9 +10,12 @@ from fgsm_repro.config.recipe import TrainingSettings
 from fgsm_repro.models.classifier import Limits, Trainable
 from fgsm_repro.training.update import Update, limit_norm_
 
+# A CUDA graph reads its rate from the device.
+Rate = float | Tensor
+
 
 class Optimizer(Protocol):
-    def step(self, gradients: Sequence[Tensor | None], rate: float, momentum: float) -> None:
+    def step(self, gradients: Sequence[Tensor | None], rate: Rate, momentum: float) -> None:
         """Move the weights, given the gradient of each that is trained, or None if it has none."""
 
     def state(self) -> dict[str, Tensor]: ...
@@ -24,11 +27,11 @@ class Pylearn2:
     def __init__(self, training: TrainingSettings, model: Trainable) -> None:
         self.update = Update(model, model, training.l1, training.l2, in_blocks=False)
 
-    def step(self, gradients: Sequence[Tensor | None], rate: float, momentum: float) -> None:
+    def step(self, gradients: Sequence[Tensor | None], rate: Rate, momentum: float) -> None:
         pairs = zip(gradients, self.update.velocity.values(), strict=True)
         scaled = [torch.zeros_like(like) if g is None else g * -rate for g, like in pairs]
         self.update.push(scaled, torch.tensor(momentum))
-        self.update.move(torch.tensor(-rate))
+        self.update.move(torch.as_tensor(-rate))
 
     def state(self) -> dict[str, Tensor]:
         return self.update.velocity
@@ -59,7 +62,7 @@ class FromTorch:
         )
 
     @torch.no_grad()
-    def step(self, gradients: Sequence[Tensor | None], rate: float, momentum: float) -> None:
+    def step(self, gradients: Sequence[Tensor | None], rate: Rate, momentum: float) -> None:
         for index, (weight, gradient) in enumerate(zip(self.weights, gradients, strict=True)):
             if gradient is not None and index == 0 and self.l1:
                 gradient = gradient + self.l1 * weight.sign()
@@ -67,8 +70,11 @@ class FromTorch:
             if gradient is not None and gradient.stride() != weight.stride():
                 gradient = torch.empty_like(weight).copy_(gradient)
             weight.grad = gradient
+        # A fused update can always be captured, but Adam must be told so, and warns if it is not.
+        capturing = self.weights[0].is_cuda and torch.cuda.is_current_stream_capturing()
         for group in self.optimizer.param_groups:
-            group["lr"] = rate * group["scale"]
+            group["lr"] = rate if group["scale"] == 1 else rate * group["scale"]
+            group["capturable"] = capturing
             if "momentum" in group:
                 group["momentum"] = momentum
         self.optimizer.step()

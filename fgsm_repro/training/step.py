@@ -19,6 +19,7 @@ from fgsm_repro.models.noise import Noise
 from fgsm_repro.names import Bounds, GradientKind
 from fgsm_repro.training import optimizers
 from fgsm_repro.training.augment import crop_and_flip
+from fgsm_repro.training.fast.cuda_graphs import choosing_convolutions
 from fgsm_repro.training.objectives import autograd_gradient, batch_loss
 
 # There is one for each weight that is trained. It is None if the loss does not use that weight.
@@ -160,7 +161,7 @@ class GeneralStepper(Stepper):
         self._seed, self._rates, self._momentum = seed, rates.tolist(), momentum
 
     def backpropagate(self, x: Tensor, y: Tensor, bits: Tensor) -> Gradients:
-        with self._mode(training=True), torch.enable_grad():
+        with self._mode(training=True), torch.enable_grad(), choosing_convolutions():
             loss = self._loss(Images(x, y), Noise(bits.view(torch.int16)))
             return torch.autograd.grad(loss, self.weights, allow_unused=True)
 
@@ -169,11 +170,17 @@ class GeneralStepper(Stepper):
         with seeded(seed, self.device):
             return self.backpropagate(x, y, self.bits)
 
-    def step(self, index: int) -> None:
+    def _draw_batch(self, rows: Tensor) -> tuple[Tensor, Tensor]:
+        """Draw a step's random bits, and return its images and labels."""
         self._draw(self.bits)
-        rows = self.order[index]
-        x, y = self.images.x.index_select(0, rows), self.images.y.index_select(0, rows)
-        gradients = self.gradients(self._seed + 2 + index, x, y)
+        return self.images.x.index_select(0, rows), self.images.y.index_select(0, rows)
+
+    def _seed_of_step(self, index: int) -> int:
+        return self._seed + 2 + index
+
+    def step(self, index: int) -> None:
+        x, y = self._draw_batch(self.order[index])
+        gradients = self.gradients(self._seed_of_step(index), x, y)
         self.optimizer.step(gradients, self._rates[index], self._momentum)
 
     def mean_loss(self, images: Images, seed: int) -> float:

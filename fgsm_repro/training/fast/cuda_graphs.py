@@ -1,11 +1,11 @@
 """What makes a step fast on a GPU: compiling it whole, and replaying it as a CUDA graph."""
 
 import gc
+import warnings
 from collections import deque
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
-from typing import Any
 
 import torch
 from torch import Tensor, nn
@@ -111,25 +111,25 @@ class Replay:
         return len(self._ends)
 
 
-def captured(
-    function: Callable[..., Any],
-    example: Sequence[Tensor],
-    generator: torch.Generator,
-    changed: list[Tensor],
-) -> Callable[..., Any]:
-    """Return a function of tensors as one CUDA graph. A call overwrites the last one's result."""
-    inputs, results = [tensor.clone() for tensor in example], list[Any]()
+@contextmanager
+def drawing_from(generator: torch.Generator) -> Iterator[None]:
+    """Have a generator stand in for its GPU's global one. A graph captured meanwhile keeps it."""
+    default = torch.cuda.default_generators[generator.device.index]
+    before = default.graphsafe_get_state()
+    default.graphsafe_set_state(generator)
+    try:
+        yield
+    finally:
+        default.graphsafe_set_state(before)
 
-    def call() -> None:
-        results[:] = [function(*inputs)]
 
-    replay = Replay(call, generator, changed)
-
-    def replayed(*given: Tensor) -> Any:
-        for tensor, value in zip(inputs, given, strict=True):
-            tensor.copy_(value)
-        # The graph runs on the caller's stream, in order with the update that reads its result.
-        replay.graph.replay()
-        return results[0]
-
-    return replayed
+def check_that_nothing_waits(steps: Callable[[], None], changed: list[Tensor]) -> None:
+    """Raise a RuntimeError if the steps wait for the GPU, which would break their capture."""
+    before = torch.cuda.get_sync_debug_mode()
+    # Torch warns that this mode is a prototype.
+    with undone(changed), warnings.catch_warnings(action="ignore"):
+        torch.cuda.set_sync_debug_mode("error")
+        try:
+            steps()
+        finally:
+            torch.cuda.set_sync_debug_mode(before)

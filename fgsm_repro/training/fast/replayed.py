@@ -1,4 +1,4 @@
-"""The general step, replayed from a trace where that is safe. On a GPU it is one CUDA graph.
+"""The general step, replayed from a trace where that is safe.
 
 A replay runs the same kernels as the general step, so on a CPU it gives the very same weights.
 """
@@ -37,12 +37,16 @@ class ReplayingStepper(GeneralStepper):
             return self._watched(seed, x, y)
         if self._steps_seen == 2 and self._is_stateless:
             # Whatever stops the trace, the general step still trains the module.
-            with suppress(Exception), cuda_graphs.choosing_convolutions():
+            with suppress(Exception):
                 self.replay = self._proven_replay(seed, x, y)
         return super().gradients(seed, x, y)
 
     def _run(self, replay: Replay, x: Tensor, y: Tensor) -> Gradients:
-        with torch.no_grad(), torch.autocast(self.device.type, enabled=False):
+        with (
+            torch.no_grad(),
+            torch.autocast(self.device.type, enabled=False),
+            cuda_graphs.choosing_convolutions(),
+        ):
             return replay(x, y, self.bits)
 
     def _python_state(self) -> bytes | None:
@@ -67,9 +71,6 @@ class ReplayingStepper(GeneralStepper):
             pass  # A tensor that cannot be written back must fail before anything has changed.
         with seeded(seed, self.device), cuda_graphs.undone(state):
             replay = tracing.trace(self.backpropagate, self._example)
-            if self.device.type == "cuda":
-                with torch.no_grad():
-                    replay = cuda_graphs.captured(replay, self._example, self.generator, state)
 
         def outcome(step: Callable[[], Gradients]) -> list[Tensor]:
             with seeded(seed, self.device), cuda_graphs.undone(state):
