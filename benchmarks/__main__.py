@@ -14,12 +14,14 @@ FILE = RESULTS / "benchmarks.json"
 PARTS = {
     "steps": ("training", "steps"),
     "whole-command": ("training", "whole_command"),
-    "modules": ("modules", "modules"),
+    "float32-modules": ("modules", "float32_modules"),
     "attacks": ("attacks", "attacks"),
     "worst-case": ("worst_case", "worst_case"),
     "commands": ("commands", "commands"),
     "experiments": ("commands", "experiments"),
 }
+if hardware.has_bfloat16(torch.device("cpu")):
+    PARTS["modules"] = ("modules", "modules")
 if (device := hardware.choose_device("auto")).type == "cuda":
     PARTS |= {"gpu-steps": ("training", "gpu_steps"), "gpu-attacks": ("attacks", "gpu_attacks")}
     PARTS["gpu-modules"] = ("modules", "gpu_modules")

@@ -11,7 +11,6 @@ from torch import Tensor, nn
 from benchmarks import plain
 from benchmarks.timing import Entry, interleaved, ratio
 from benchmarks.training import PLAIN, steps_alone
-from fgsm_repro import hardware
 from fgsm_repro.config.recipe import Adversarial, Recipe
 from fgsm_repro.data import sources
 from fgsm_repro.data.dataset import Images
@@ -130,9 +129,11 @@ def _rows(backend: Backend, where: str, targets: tuple[float, float]) -> Iterato
 
 
 def modules() -> Iterator[Entry]:
-    if hardware.has_bfloat16(torch.device("cpu")):
-        yield from _rows(Backend("cpu", True), "bfloat16", (2, 2))
-    yield from _rows(Backend("cpu", False), "float32", (1, 1))
+    return _rows(Backend("cpu", True), "bfloat16", (2, 2))
+
+
+def float32_modules() -> Iterator[Entry]:
+    return _rows(Backend("cpu", False), "float32", (1, 1))
 
 
 def gpu_modules() -> Iterator[Entry]:

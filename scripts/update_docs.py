@@ -235,6 +235,7 @@ BLOCKS: dict[str, Callable[[], str]] = {
     "speed-headline": speed_headline,
     "speed-training": lambda: ratios("steps", "whole-command"),
     "speed-modules": lambda: ratios("modules"),
+    "speed-float32-modules": lambda: ratios("float32-modules"),
     "speed-worst-case": worst_case,
     "speed-attacks": lambda: ratios("attacks"),
     "speed-gpu-training": lambda: ratios("gpu-steps"),
