@@ -1,7 +1,9 @@
 """A replayed step gives the general step's weights, and a module that it would not is left out."""
 
+from contextlib import nullcontext
 from dataclasses import replace
 from pathlib import Path
+from unittest.mock import Mock
 
 import numpy as np
 import pytest
@@ -9,8 +11,10 @@ import torch
 
 from fgsm_repro.config import loading
 from fgsm_repro.data import sources
+from fgsm_repro.models.external.surroundings import torch_seeded
 from fgsm_repro.models.networks import initialised
 from fgsm_repro.scheduling import plan
+from fgsm_repro.training.fast import cuda_graphs
 from fgsm_repro.training.fast.graphed import GraphedStepper
 from fgsm_repro.training.fast.replayed import ReplayingStepper
 from fgsm_repro.training.job import Backend
@@ -132,6 +136,33 @@ def test_a_replay_follows_the_rate_and_the_momentum(optimizer, device):
     replayed, general = fast_and_general(job, device, momenta=(0, 0.5, 0.5, 0.9))
     assert replayed.graph if device.type == "cuda" else replayed.replay
     assert_same_weights(replayed, general, device)
+
+
+@pytest.mark.parametrize("optimizer", ["sgd", "adam", "pylearn2"])
+def test_the_step_that_a_gpu_captures_is_the_general_step_on_a_cpu(optimizer, monkeypatch):
+    """A plain call stands in for the graph, so that CI checks all that the graph will hold."""
+    cpu, dropout, captures = torch.device("cpu"), [], []
+
+    def graph(steps, generator, changed):
+        with cuda_graphs.undone(changed):
+            steps()
+
+        def replay():
+            with torch_seeded(dropout[-1].initial_seed(), cpu):
+                steps()
+
+        captures.append(Mock(side_effect=replay))
+        return captures[-1]
+
+    monkeypatch.setattr(cuda_graphs, "Replay", graph)
+    monkeypatch.setattr(cuda_graphs, "drawing_from", lambda own: nullcontext(dropout.append(own)))
+    monkeypatch.setattr(cuda_graphs, "check_that_nothing_waits", Mock())
+    job = job_of(training={"epochs": 4, "optimizer": optimizer, "rate": 0.01, "batch": 20})
+    graphed, general = (
+        trained(kind, job, cpu, (0, 0.5, 0.5, 0.9)) for kind in (GraphedStepper, GeneralStepper)
+    )
+    assert [each.call_count for each in captures] == [STEPS - 2, 2 * STEPS - 1, STEPS - 1]
+    assert_same_weights(graphed, general, cpu)
 
 
 @pytest.mark.parametrize("device", ["cuda"], indirect=True)
