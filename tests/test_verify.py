@@ -9,8 +9,10 @@ import torch
 
 from fgsm_repro import api
 from fgsm_repro.attacks import catalogue, fgsm
+from fgsm_repro.config import loading
 from fgsm_repro.data.builtin import mnist
 from fgsm_repro.files import RESULTS
+from fgsm_repro.pipeline.verification import Number
 from fgsm_repro.results import document
 
 from .conftest import row
@@ -52,6 +54,17 @@ def test_it_fails_on_an_edited_result(cli, part):
     ran = cli(f"{VERIFY} --against edited")
     assert ran.status == 1
     assert "reference: maxout.clean_error." in ran.err
+
+
+@pytest.mark.parametrize(
+    ("gradient", "images", "allowed"),
+    [("exact", 1, True), ("exact", 5, False), ("textbook", 5, True), ("textbook", 15, False)],
+)
+def test_only_the_textbook_gradient_may_round_several_images_differently(gradient, images, allowed):
+    reading = loading.stock("mnist-maxout", "paper").claims["maxout.fgsm_error"]
+    measured = {"n": 10_000, "error": 17.0, "gradient": gradient}
+    number = Number("claim", "claim", reading, measured)
+    assert (images / 100 <= number.allowance()) == allowed
 
 
 @pytest.mark.parametrize(

@@ -21,6 +21,8 @@ from fgsm_repro.training.job import Job
 
 # Another CPU rounds float32 differently, which moves a few inputs across a boundary.
 _INPUTS, _SHARE = 2, 0.0015
+# On a confident input, the textbook gradient follows the last bit of a probability, so more move.
+_INPUTS_UNDER_TEXTBOOK_GRADIENT = 10
 
 
 @dataclass(frozen=True)
@@ -34,8 +36,10 @@ class Number:
 
     def allowance(self) -> float:
         assert self.row
+        is_textbook = self.row.get("gradient") == "textbook"
+        inputs = _INPUTS_UNDER_TEXTBOOK_GRADIENT if is_textbook else _INPUTS
         return max(
-            100 * _INPUTS / max(self.row["n"], 2000), _SHARE * abs(self.row[self.reading.read] or 0)
+            100 * inputs / max(self.row["n"], 2000), _SHARE * abs(self.row[self.reading.read] or 0)
         )
 
 
