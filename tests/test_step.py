@@ -26,6 +26,15 @@ THROUGH = ADVERSARIAL | {"direction": "rotation", "eps": 10}
 THROUGH |= {"differentiable": True, "dropout": "shared"}
 
 
+def without_ties(recipe, images):
+    """Make a net whose biases differ, or pieces would tie on padding and on a fully dropped row."""
+    model = initialised(recipe, 0, images)
+    with torch.no_grad():
+        for bias in (p for p in model.parameters() if p.ndim == 1):
+            bias += torch.linspace(0, 0.1, len(bias))
+    return model
+
+
 def stepper_for(device, dtype=torch.float32, compiled=None, network=(), training=(), **recipe):
     recipe = Recipe(
         network=NETWORK | dict(network),
@@ -35,7 +44,7 @@ def stepper_for(device, dtype=torch.float32, compiled=None, network=(), training
     torch.manual_seed(0)
     x = torch.rand(3 * BATCH, *describe(recipe).shape)
     images = Images(x, torch.arange(len(x)) % 10)
-    model = initialised(recipe, 0, images)
+    model = without_ties(recipe, images)
     stepper = FastStepper(recipe, model, images.to(device, dtype), compiled=compiled)
     stepper.start_epoch(0, torch.full((stepper.steps,), RATE), MOMENTUM)
     return stepper
@@ -189,7 +198,7 @@ ITERATED = ADVERSARIAL | {"start": "random", "steps": 3, "clip": True, "dropout"
 )
 def test_fast_step_is_the_general_step(device, case):
     fast = stepper_for(device, **case)
-    start, net = weights_of(fast), initialised(fast.recipe, 0, fast.images)
+    start, net = weights_of(fast), without_ties(fast.recipe, fast.images)
     general = GeneralStepper(fast.recipe, net, fast.images, None, bfloat16=False)
     general.start_epoch(0, torch.full((general.steps,), RATE), MOMENTUM)
     for index in range(fast.steps):
@@ -252,10 +261,7 @@ def test_every_kind_of_compiled_step_is_the_eager_step(device, parts, monkeypatc
     FastStepper(recipe, initialised(recipe, 1, images), images[BATCH:].to(device), compiled=True)
     for compiled, stride in ((True, 10), (False, 1)):
         monkeypatch.setitem(step._STRIDE, device.type, stride)
-        model = initialised(recipe, 0, images)
-        with torch.no_grad():
-            for bias in (p for p in model.parameters() if p.ndim == 1):
-                bias += torch.linspace(0, 0.1, len(bias))  # or pieces would tie on the padding
+        model = without_ties(recipe, images)
         stepper = FastStepper(recipe, model, images.to(device), compiled=compiled)
         start = weights_of(stepper)
         for epoch in range(2):
