@@ -185,6 +185,15 @@ def test_graphs_that_run_at_once_keep_their_own_dropout(device):
     assert_same_weights(alone.stepper, together[0].stepper, device)
 
 
+@pytest.mark.parametrize("device", ["cuda"], indirect=True)
+def test_a_deep_net_under_pgd_is_replayed(device):
+    """Any difference in rounding flips some of PGD's signs, and the replay is then refused."""
+    source = "fgsm_repro.models.convnets:resnet"
+    network = {"kind": "module", "source": source, "options": {"channels": 1, "blocks": 1}}
+    job = job_of(device="cuda", bfloat16=True, network=network, objective=DEFENCE | {"steps": 5})
+    assert trained(GraphedStepper, job, device).graph
+
+
 # Each of these does nothing unusual in the steps on which the replay is compared.
 UNSAFE = {
     "an attribute": "self.steps += 1; h = h * (1 + (self.steps > 5))",

@@ -161,7 +161,13 @@ class GeneralStepper(Stepper):
         self._seed, self._rates, self._momentum = seed, rates.tolist(), momentum
 
     def backpropagate(self, x: Tensor, y: Tensor, bits: Tensor) -> Gradients:
-        with self._mode(training=True), torch.enable_grad(), choosing_convolutions():
+        with (
+            self._mode(training=True),
+            torch.enable_grad(),
+            choosing_convolutions(),
+            # Each thread chooses its own cuDNN kernels, and a replay must round as this step does.
+            torch.autograd.set_multithreading_enabled(False),
+        ):
             loss = self._loss(Images(x, y), Noise(bits.view(torch.int16)))
             return torch.autograd.grad(loss, self.weights, allow_unused=True)
 
