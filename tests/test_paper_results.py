@@ -91,3 +91,13 @@ def test_a_whole_run_replaces_a_quick_reference_and_leaves_no_page_in_it(queue):
     assert result.seeds == [0, 1, 2]
     assert sorted(path.name for path in folder.iterdir()) == sorted(result.own_files)
     assert "report.html" not in result.own_files
+
+
+def test_a_reference_lacks_the_transfer_between_nets_that_were_measured_apart():
+    nets = {"first": "softmax", "second": {"base": "softmax", "seed_offset": 1}}
+    settings = {"models": nets, "measurements": {"matrix": {"kind": "transfer", "limit": 50}}}
+    whole = api.run(settings, profile="quick", device="cpu").result
+    apart = whole.model_copy(update={"rows": [r for r in whole.rows if r["model"] == r["source"]]})
+    experiment = loading.load(settings, "quick")
+    assert not reference.lacks(whole, experiment, "cpu")
+    assert reference.lacks(apart, experiment, "cpu")

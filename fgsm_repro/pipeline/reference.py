@@ -6,6 +6,7 @@ commit, and stays until the corrected recipe has been run.
 """
 
 from collections.abc import Collection
+from itertools import product
 from pathlib import Path
 from typing import Any
 
@@ -164,18 +165,23 @@ def merged(reference: Result, fresh: Result, experiment: Experiment) -> Result:
 def lacks(reference: Result, part: Experiment, device: str) -> bool:
     """Tell whether a restricted experiment would give the reference a row that it does not have."""
     have = {
-        (row["measurement"], str(variant))
+        (row["measurement"], str(first), str(second))
         for row in reference.rows
         if not row.get("outdated") and row["seed"] == part.first_seed
         if trained_on(reference, row) == device
-        for variant in variants_in(row, part).values()
+        for first, second in product(variants_in(row, part).values(), repeat=2)
     }
-    return any(
-        (name, str(variant)) not in have
-        for name, settings in part.measurements.items()
-        if isinstance(settings, OnModels)
-        for variant in part.variants_of(part.models_of(settings))
-    )
+    for name, settings in part.measurements.items():
+        if not isinstance(settings, OnModels):
+            continue
+        models = part.variants_of(part.models_of(settings))
+        pairs = [(model, model) for model in models]
+        # Two nets may each have rows, and yet never have been in one store together.
+        if isinstance(settings, Transfer):
+            pairs += product(models, part.variants_of(part.sources_of(settings)))
+        if any((name, str(first), str(second)) not in have for first, second in pairs):
+            return True
+    return False
 
 
 def current(folder: Path, experiment: Experiment) -> Result:
