@@ -24,6 +24,7 @@ from fgsm_repro.pipeline.runner import Runner
 from fgsm_repro.pipeline.trainings import Trainings
 from fgsm_repro.results import document
 from fgsm_repro.scheduling import launch, plan
+from fgsm_repro.training.job import Backend
 
 ARCHIVE = Path("paper-results.tar.gz")
 MOST_SEEDS = 20
@@ -145,9 +146,13 @@ def main(arguments: list[str]) -> int:
     parser.add_argument("--results", type=Path, default=RESULTS, metavar="DIR")
     given = parser.parse_args(arguments)
     deadline = None if given.time_limit is None else time.time() + given.time_limit
-    references = References(given.results, given.profile, Trainings(given.device, deadline))
+    trainings = Trainings(given.device, deadline)
+    if given.profile == "paper":
+        # New seeds join nets that `precision: auto` trained in bfloat16, so they must use it too.
+        trainings.backend = Backend(trainings.device.type, bfloat16=True)
+    references = References(given.results, given.profile, trainings)
     names = given.experiments or experiment_names()
-    can_run_all = references.trainings.device.type == "cuda" or given.profile == "quick"
+    can_run_all = trainings.device.type == "cuda" or given.profile == "quick"
     queue = (
         []
         if given.collect or given.whole

@@ -4,6 +4,7 @@ import json
 import shutil
 import tarfile
 from pathlib import Path
+from unittest.mock import Mock
 
 import pytest
 
@@ -101,3 +102,13 @@ def test_a_reference_lacks_the_transfer_between_nets_that_were_measured_apart():
     experiment = loading.load(settings, "quick")
     assert not reference.lacks(whole, experiment, "cpu")
     assert reference.lacks(apart, experiment, "cpu")
+
+
+@pytest.mark.parametrize(("profile", "bfloat16"), [("paper", True), ("quick", False)])
+def test_only_one_precision_joins_a_paper_scale_reference(profile, bfloat16, monkeypatch):
+    monkeypatch.setattr("fgsm_repro.hardware.has_bfloat16", lambda device: False)
+    monkeypatch.setattr("fgsm_repro.pipeline.trainings.Trainings.train", train := Mock())
+    Path("queue.yaml").write_text("queue: [{experiment: mnist-ensemble, seeds: 1}]")
+    words = f"mnist-ensemble --results . --device cpu --profile {profile}"
+    assert script("paper_results").main(words.split()) == 0
+    assert {job.bfloat16 for job in train.call_args.args[0]} == {bfloat16}
