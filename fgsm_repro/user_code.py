@@ -8,6 +8,8 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import reduce
+from importlib.util import module_from_spec, spec_from_file_location
+from modulefinder import ModuleFinder
 from pathlib import Path
 from types import ModuleType
 from typing import Any
@@ -22,8 +24,8 @@ _NOT_THE_USERS = (
     *(sysconfig.get_path(name) for name in ("stdlib", "purelib", "platlib")),
     "<",
 )
-# These are the user's modules that an earlier import of ours brought in, with their checksums.
-_imported: dict[str, str] = {}
+# These are the user's modules that an earlier import of ours brought in, or may yet bring in.
+_imported: set[str] = set()
 
 
 @dataclass(frozen=True)
@@ -64,17 +66,38 @@ def _import(where: str, option: str) -> ModuleType:
         raise BadInput(f"{option}: no file {where}.")
     # Python does the same for a script, so that it can import its neighbours.
     sys.path.insert(0, str(path.parent))
-    name = f"fgsm_repro_model_{path.stem}"
-    module = sys.modules[name] = ModuleType(name)
-    module.__file__ = str(path)
+    name = f"fgsm_repro_model_{path.stem}".replace(".", "_")
+    spec = spec_from_file_location(name, path)
+    assert spec
+    module = sys.modules[name] = module_from_spec(spec)
     # Cached bytecode would miss an edit of the same length within the same second.
     exec(compile(path.read_bytes(), str(path), "exec"), vars(module))
     return module
 
 
-def _source_checksum(module: ModuleType | None) -> str | None:
-    file = vars(module).get("__file__") if isinstance(module, ModuleType) else None
-    return file_checksum(Path(file)) if file and Path(file).is_file() else None
+def _file_of(module: object) -> str:
+    return str(getattr(module, "__dict__", {}).get("__file__") or "<")
+
+
+def _is_the_users(file: str) -> bool:
+    installed = {"site-packages", "dist-packages"} & set(Path(file).parts)
+    return file.endswith(".py") and not file.startswith(_NOT_THE_USERS) and not installed
+
+
+def _files_named_by(module: ModuleType) -> dict[str, str]:
+    """Find the files of its folder or package that a module imports, by their modules' names.
+
+    This reads the code, since a `lazy import`, or one inside a function, may not have run yet.
+    """
+    if not _is_the_users(file := _file_of(module)):
+        return {}
+    depth = len(module.__package__.split(".")) if module.__package__ else 0
+    finder = ModuleFinder([str(Path(file).parents[depth])], excludes=["fgsm_repro"])
+    if module.__package__:
+        finder.import_hook(module.__name__)
+    else:
+        finder.load_file(file)
+    return {name: _file_of(found) for name, found in finder.modules.items()}
 
 
 def build(where: str, name: str, option: str, arguments: Mapping[str, Any] | None = None) -> Built:
@@ -95,10 +118,9 @@ def build(where: str, name: str, option: str, arguments: Mapping[str, Any] | Non
             value = value(**arguments or {})
         elif arguments:
             raise BadInput(f"{option} {where}:{name} is already built, so it takes no options.")
-    for new in set(sys.modules) - before:
-        file = str(getattr(sys.modules[new], "__dict__", {}).get("__file__") or "<")
-        is_the_users = file.endswith(".py") and not file.startswith(_NOT_THE_USERS)
-        installed = {"site-packages", "dist-packages"} & set(Path(file).parts)
-        if is_the_users and not installed and (checksum := _source_checksum(sys.modules[new])):
-            _imported[new] = checksum
-    return Built(value, sorted({_source_checksum(module) or "", *_imported.values()}))
+        files = _files_named_by(module)
+    files |= {new: _file_of(sys.modules[new]) for new in set(sys.modules) - before}
+    files = {name: file for name, file in files.items() if _is_the_users(file)}
+    _imported.update(files.keys() - before)
+    paths = {Path(file) for file in (_file_of(module), *files.values())}
+    return Built(value, sorted({file_checksum(path) for path in paths if path.is_file()}))

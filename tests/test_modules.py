@@ -2,6 +2,7 @@
 
 import copy
 import re
+import sys
 from pathlib import Path
 
 import numpy as np
@@ -31,6 +32,16 @@ def make(dropout=0.2):
         nn.Conv2d(1, WIDTH, 4, 2, 1, bias=False), nn.BatchNorm2d(WIDTH), nn.ReLU(), nn.Flatten(),
         nn.Dropout(dropout), nn.Linear(WIDTH * 14 * 14, 10),
     )
+"""
+SCALED = """
+from torch import nn
+{at_the_top}
+class Net(nn.Sequential):
+    def __init__(self):
+        super().__init__(nn.Flatten(), nn.Linear(784, 10))
+    def forward(self, x):
+        {in_forward}
+        return super().forward(x) * factor.FACTOR
 """
 CPU = torch.device("cpu")
 DEFENCE = {"kind": "adversarial", "eps": 0.1, "alpha": 0, "start": "random", "clip": True}
@@ -167,6 +178,24 @@ def test_the_key_follows_the_source_its_imports_and_the_data_but_not_their_place
     document["models"]["net"]["data"] = {"train": "moved.npz", "test": "moved.npz"}
     assert key() == keys[-1]
     assert len(set(keys)) == 4
+
+
+@pytest.mark.parametrize("source", ["scaled.v2.py:Net", "scaled:Net", "nets.scaled:Net"])
+@pytest.mark.parametrize(
+    ("at_the_top", "in_forward"), [("lazy import factor", "pass"), ("", "import factor")]
+)
+def test_an_import_that_runs_late_is_in_the_key(source, at_the_top, in_forward, monkeypatch):
+    monkeypatch.setattr(sys, "path", sys.path.copy())
+    Path("nets").mkdir()
+    for path in ("scaled.v2.py", "scaled.py", "nets/scaled.py"):
+        Path(path).write_text(SCALED.format(at_the_top=at_the_top, in_forward=in_forward))
+    found = []
+    for factor in (1, 0.0):
+        Path("factor.py").write_text(f"FACTOR = {factor}")
+        found.append(api.run(config({"source": source}, {"epochs": 1})))
+    first, second = (each.provenance["trainings"][0]["key"] for each in found)
+    assert first != second
+    assert found[0].rows[0]["error"] < 50 < found[1].rows[0]["error"]
 
 
 def test_a_hubs_net_gets_the_datas_classes_and_starts_from_given_weights():

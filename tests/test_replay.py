@@ -260,6 +260,12 @@ def test_the_libraries_own_nets_are_replayed(source, device):
         assert trained(ReplayingStepper, job, device).replay
 
 
+def test_a_lazy_import_that_is_never_used_does_not_stop_the_replay():
+    job = job_of()
+    Path("net.py").write_text("lazy import not_installed" + NET.format(line="pass"))
+    assert trained(ReplayingStepper, job, torch.device("cpu")).replay
+
+
 def test_only_a_long_training_is_traced():
     for epochs, traced in ((1, False), (100, True)):
         job = job_of(epochs=epochs)

@@ -69,6 +69,9 @@ class _StatePickler(pickle.Pickler):
     def persistent_id(self, value: Any) -> str | None:
         if isinstance(value, Tensor):
             return f"{id(value)} {value.data_ptr()}"
+        # An import that nothing has used yet holds no state.
+        if type(value).__name__ == "lazy_import":
+            return str(id(value))
         is_code = callable(value) or isinstance(value, ModuleType | classmethod)
         if not (is_code or inspect.isdatadescriptor(value)):
             return None
