@@ -137,7 +137,7 @@ def test_scripted_probabilities_and_other_precisions():
     net = convnet()
     x, y = data(net)
     wanted = fgsm(net, x, y, 0.01)
-    scripted = torch.jit.script(nn.Sequential(net, nn.Softmax(1)))
+    scripted = torch.jit._script.script(nn.Sequential(net, nn.Softmax(1)))
     for other in (scripted, copy.deepcopy(net).double(), copy.deepcopy(net).half()):
         assert (fgsm(other, x, y, 0.01) == wanted).float().mean() > 0.995
     with torch.inference_mode():

@@ -138,7 +138,7 @@ def test_what_has_no_meaning_is_refused_before_any_training(cli, part, words):
 @pytest.mark.filterwarnings("ignore")
 def test_whole_models_in_files_and_datasets_in_code(cli, net):
     wanted, example = attacked(cli), (torch.rand(8, 28, 28),)
-    torch.jit.script(net).save("scripted.pt")
+    torch.jit._script.script(net).save("scripted.pt")
     torch.export.save(torch.export.export(net, example), "fixed.pt2")
     anything = ({0: torch.export.Dim("batch")},)
     torch.export.save(torch.export.export(net, example, dynamic_shapes=anything), "any.pt2")

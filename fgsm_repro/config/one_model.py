@@ -1,7 +1,7 @@
 """The configs that `attack`, `image` and the API write for one model and its data."""
 
 from collections.abc import Sequence
-from typing import Any, TypeVar, get_args
+from typing import Any, get_args
 
 from fgsm_repro.config.attacks import Attack
 from fgsm_repro.config.base import Settings, as_list
@@ -9,8 +9,6 @@ from fgsm_repro.config.experiment import Experiment
 from fgsm_repro.config.overrides import Document
 from fgsm_repro.config.validation import Invalid, validate
 from fgsm_repro.errors import BadInput, suggestion
-
-S = TypeVar("S", bound=Settings)
 
 ATTACKS = [name for name in get_args(Attack) if name not in ("none", "fgsm-clipped")]
 _OPTIONS = {"attacks": "attack", "gradients": "gradient", "first_seed": "seed", "sample": "limit"}
@@ -21,7 +19,7 @@ def stated(**values: Any) -> Document:
     return {key: value for key, value in values.items() if value is not None}
 
 
-def checked(schema: type[S], document: Document) -> S:
+def checked[S: Settings](schema: type[S], document: Document) -> S:
     """Validate a config that came from options, and name the option in any error."""
     try:
         return validate(schema, document, "")

@@ -1,13 +1,11 @@
 """Checking a document against the schema, with an error that says where it is wrong."""
 
-from typing import Any, TypeVar
+from typing import Any
 
 from pydantic import ValidationError
 
 from fgsm_repro.config.base import Settings
 from fgsm_repro.errors import BadInput
-
-S = TypeVar("S", bound=Settings)
 
 
 class Invalid(BadInput):
@@ -34,7 +32,7 @@ def _path(location: tuple[int | str, ...], node: Any) -> list[str]:
     return path
 
 
-def validate(schema: type[S], document: Any, origin: str) -> S:
+def validate[S: Settings](schema: type[S], document: Any, origin: str) -> S:
     try:
         return schema.model_validate(document)
     except ValidationError as failure:

@@ -7,6 +7,9 @@ from pathlib import Path
 import torch
 from torch import nn
 
+# Torch 2.16 still reads TorchScript files, but no longer has a public name for doing so.
+from torch.jit._serialization import load as load_torchscript
+
 from fgsm_repro import user_code
 from fgsm_repro.config.external import ModuleSettings
 from fgsm_repro.config.paths import MODEL_FILES
@@ -28,7 +31,7 @@ def _from_file(path: Path) -> ExternalModel:
     checksums = [file_checksum(path)]
     with user_code.users_fault(f"--model {path}"), warnings.catch_warnings(action="ignore"):
         if kind == "torchscript":
-            return ExternalModel(torch.jit.load(path, "cpu"), source_checksums=checksums)
+            return ExternalModel(load_torchscript(path, "cpu"), source_checksums=checksums)
         with path.open("rb") as file:
             program = torch.export.load(file)
     example = program.example_inputs[0][0] if program.example_inputs else None
