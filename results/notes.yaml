@@ -69,6 +69,10 @@ findings:
     robust at all. The exact gradient has the same signs in exact arithmetic and cannot saturate. The
     gap between the two rows is what rounding costs; that it cost the authors the same is an inference,
     since their code is not public.
+  relu: >-
+    One step fools the ReLU net on nearly every image, so the paper's point stands. The test asks for more,
+    which is an error within three points of maxout's, and our one seed misses that by about a point. The paper
+    gives no ReLU net or number, so this verdict is on our recipe.
   pgd: >-
     The net was trained on one sign step, and resists that step. PGD takes forty smaller ones from a
     random start, within the same eps, and the worst-case search breaks nearly every image that PGD
