@@ -7,9 +7,6 @@ from pathlib import Path
 import torch
 from torch import nn
 
-# Torch 2.16 still reads TorchScript files, but no longer has a public name for doing so.
-from torch.jit._serialization import load as load_torchscript
-
 from fgsm_repro import user_code
 from fgsm_repro.config.external import ModuleSettings
 from fgsm_repro.config.paths import MODEL_FILES
@@ -31,6 +28,9 @@ def _from_file(path: Path) -> ExternalModel:
     checksums = [file_checksum(path)]
     with user_code.users_fault(f"--model {path}"), warnings.catch_warnings(action="ignore"):
         if kind == "torchscript":
+            # Torch has no public loader any more. If this one goes too, only these files must fail.
+            from torch.jit._serialization import load as load_torchscript
+
             return ExternalModel(load_torchscript(path, "cpu"), source_checksums=checksums)
         with path.open("rb") as file:
             program = torch.export.load(file)
