@@ -10,6 +10,8 @@ import torch.nn.functional as F
 from torch import Tensor
 from torch.overrides import TorchFunctionMode
 
+from fgsm_repro import hardware
+
 # Below this many multiplications, oneDNN's set-up costs more than it saves.
 _SMALLEST_ONEDNN_PRODUCT = 2**22
 _PLAIN_TENSORS = (Tensor, torch.nn.Parameter)
@@ -34,6 +36,21 @@ def onednn_linear(x: Tensor, weight: Tensor, bias: Tensor | None = None) -> Tens
     if x.numel() * len(weight) < _SMALLEST_ONEDNN_PRODUCT:
         return F.linear(x, weight, bias)
     return torch.ops.mkldnn._linear_pointwise(x, weight, bias, "none", [], "")
+
+
+def is_emulated(x: Tensor) -> bool:
+    """Tell whether this is a bfloat16 tensor on a CPU that has no instructions for that."""
+    return x.dtype == torch.bfloat16 and x.is_cpu and not hardware.has_bfloat16(x.device)
+
+
+def linear(x: Tensor, weight: Tensor, bias: Tensor | None = None) -> Tensor:
+    """Compute `F.linear`. Emulated bfloat16 goes through float32, which is many times as fast.
+
+    Native bfloat16 products also sum in float32, and round once at the end.
+    """
+    if not is_emulated(x):
+        return F.linear(x, weight, bias)
+    return F.linear(x.float(), weight.float(), None if bias is None else bias.float()).bfloat16()
 
 
 @cache

@@ -2,6 +2,7 @@
 
 import math
 from functools import partial
+from unittest.mock import Mock
 
 import pytest
 import torch
@@ -211,6 +212,28 @@ def test_fast_step_is_the_general_step(device, case):
 def test_bfloat16_step_is_near_the_reference_step(device, case):
     # Rounding changes which piece wins now and then. A wrong rule would be out by about 1.
     assert error_against_reference(stepper_for(device, torch.bfloat16, **CASES[case])) < 0.25
+
+
+def emulated_and_torchs_own(objective, monkeypatch):
+    """Yield the velocities after two bfloat16 steps, without and with the CPU's support."""
+    for is_native in (False, True):
+        monkeypatch.setattr("fgsm_repro.hardware.has_bfloat16", Mock(return_value=is_native))
+        stepper = stepper_for(torch.device("cpu"), torch.bfloat16, objective=objective)
+        stepper.step(0), stepper.step(1)
+        yield torch.cat([part.flatten() for part in stepper.update.velocity.values()]).float()
+
+
+@pytest.mark.parametrize("objective", [{"kind": "plain"}, ADVERSARIAL], ids=str)
+def test_emulated_bfloat16_rounds_as_torchs_own_does(objective, monkeypatch):
+    emulated, own = emulated_and_torchs_own(objective, monkeypatch)
+    # The order of a sum moves a last bit now and then. A second rounding would move a third.
+    assert (emulated != own).float().mean() < 0.1
+
+
+def test_emulated_bfloat16_differentiates_twice(monkeypatch):
+    # A weight's two shares of the gradient are added before they are rounded, so last bits differ.
+    emulated, own = emulated_and_torchs_own(THROUGH, monkeypatch)
+    assert (emulated - own).norm() < 0.1 * own.norm()
 
 
 @pytest.mark.parametrize("decay", [{"l2": 1e-5}, {"l1": 1e-6}])

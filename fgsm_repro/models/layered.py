@@ -6,6 +6,7 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor, nn
 
+from fgsm_repro import kernels
 from fgsm_repro.models.classifier import Limits, Trainable, zeros
 from fgsm_repro.models.noise import Noise
 from fgsm_repro.models.outputs import Output
@@ -66,7 +67,7 @@ class Layer(nn.Module):
         return z.relu() if self.relu else z
 
     def forward(self, x: Tensor) -> Tensor:
-        return self.activate(F.linear(x, self.weight, self.bias))
+        return self.activate(kernels.linear(x, self.weight, self.bias))
 
 
 class ConvolutionLayer(Layer):

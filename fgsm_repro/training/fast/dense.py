@@ -7,7 +7,6 @@ autograd, and never stores a weight's gradient: the product that makes it adds i
 from collections.abc import Mapping
 
 import torch
-import torch.nn.functional as F
 from torch import Tensor
 
 from fgsm_repro import kernels
@@ -32,7 +31,7 @@ class DenseBackprop:
         ]
         first = self.weights[0][0]
         self.onednn = first.dtype == torch.float32 and kernels.onednn_is_faster(first.device)
-        self.linear = kernels.onednn_linear if self.onednn else F.linear
+        self.linear = kernels.onednn_linear if self.onednn else kernels.linear
 
     def _forward(self, x: Tensor, noise: Noise | None, layers: range, tape: _Tape) -> Tensor:
         for index in layers:
@@ -59,6 +58,11 @@ class DenseBackprop:
                 if self.onednn or weight.dtype != gradient.dtype:
                     product = self.linear(gradient.t(), inputs.t())
                     torch.add(product, weight, alpha=momentum, out=weight)
+                elif kernels.is_emulated(weight):
+                    wide = weight.float().addmm_(
+                        gradient.t().float(), inputs.float(), beta=momentum
+                    )
+                    weight.copy_(wide)
                 else:
                     weight.addmm_(gradient.t(), inputs, beta=momentum)
                 torch.add(gradient.sum(0), bias, alpha=momentum, out=bias)
