@@ -87,7 +87,7 @@ findings:
     from FGSM: each is ahead on one seed, and their means are a few test images apart.
     The paper gives neither its angle nor its numbers, so this verdict is on our recipe.
   rotated-last-hidden-underfits: >-
-    Our two seeds get at most one training image wrong, and their test error is like the plain net's. The
+    Our three seeds each get at most one training image wrong, and their test error is like the plain net's. The
     paper does not give its angle. A rotation of more than our 10 degrees may well underfit, and was not tried.
   gradient-learns-to-mislead: >-
     The weights' gradient goes through the perturbation here, so the net can lower its loss by changing where
